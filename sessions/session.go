@@ -1,0 +1,60 @@
+// Package sessions keeps an investigation in one portable .ulp file: findings,
+// marks, notes and the cursor.
+package sessions
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+)
+
+// Session is the content of a session file.
+type Session struct {
+	Entries []Entry
+	// Marks are in the order in which they were made.
+	Marks  []Mark
+	Cursor Cursor
+	// Warnings say what could not be read, such as a torn tail.
+	Warnings []string
+}
+
+// Entry is a finding, and where and when it was made.
+type Entry struct {
+	// ID is unique, also among processes that save to one file at once.
+	ID      string           `json:"id"`
+	Finding *finding.Finding `json:"finding"`
+	Created time.Time        `json:"created"`
+	Host    Host             `json:"host"`
+}
+
+// Host describes the machine and the program that made a finding.
+type Host struct {
+	Name string `json:"name"`
+	OS   string `json:"os"`
+	Arch string `json:"arch"`
+	CPU  string `json:"cpu,omitempty"`
+	// Version is ulpscope's.
+	Version string `json:"version"`
+}
+
+// Mark is a place that someone wants to come back to, perhaps with a note.
+type Mark struct {
+	ID string `json:"id"`
+	// Entry is the ID of the finding that the mark is in.
+	Entry   string        `json:"entry"`
+	Place   finding.Place `json:"place"`
+	Note    string        `json:"note,omitempty"`
+	Author  string        `json:"author,omitempty"`
+	Created time.Time     `json:"created"`
+	// Evidence quotes the place, so that the mark makes sense without the inputs.
+	Evidence finding.Excerpt `json:"evidence,omitzero"`
+}
+
+// Cursor is where the workbench was left.
+type Cursor struct {
+	// Entry is the ID of the finding in the open tab.
+	Entry string `json:"entry,omitempty"`
+	// Panes holds each pane's own state, by entry ID.
+	Panes map[string]json.RawMessage `json:"panes,omitempty"`
+}
