@@ -1,0 +1,94 @@
+// Package panes is the contract between the workbench and the panes that show
+// one kind of finding each. A pane draws the area between the verdict and the
+// footer. It learns everything through messages, and reaches the world only
+// through the commands of this package, which the workbench may refuse.
+package panes
+
+import (
+	"context"
+	"encoding/json"
+
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/ulpscope/ulpscope/engine"
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/panes/theme"
+)
+
+// Pane shows one finding. Its methods are called from one goroutine and must
+// not wait: whatever reads a file belongs in a command.
+type Pane interface {
+	// Update takes this package's messages, the keys that the workbench doesn't
+	// use, wheel and click events relative to the pane's top left corner, and the
+	// results of the pane's own commands, which reach this pane alone, also while
+	// its tab is hidden. Commands may be joined with tea.Batch but not tea.Sequence.
+	Update(msg tea.Msg) tea.Cmd
+	// View draws the pane. The workbench cuts or pads it to the last [SizeMsg].
+	View() string
+	// Help lists the keys that work at present.
+	Help() Help
+	// Selection describes what is under the cursor. The zero value is nothing.
+	Selection() Selection
+	// State is what a [RestoreMsg] needs to bring back the view and the cursor. It may be nil.
+	State() json.RawMessage
+}
+
+// Help lists a pane's own keys; the workbench adds its own. Disabled bindings are left out.
+type Help struct {
+	// Hints are for the footer, the most useful first. Those that don't fit are dropped.
+	Hints []key.Binding
+	// Groups are for the help screen.
+	Groups []KeyGroup
+}
+
+// KeyGroup is one titled block of the help screen. It can explain symbols as
+// well as keys: see [Legend].
+type KeyGroup struct {
+	Title    string
+	Bindings []key.Binding
+}
+
+// Selection is what is under a pane's cursor.
+type Selection struct {
+	// Place is where a mark goes, and what a [GoToMsg] brings back. With Line 0,
+	// the mark is on the finding as a whole.
+	Place finding.Place
+	// Evidence quotes the place for a mark.
+	Evidence finding.Excerpt
+	// Text is what the copy key copies. If it is empty, the headline is copied.
+	Text string
+}
+
+// Setup is what a pane starts with.
+type Setup struct {
+	// Context ends when the pane is no longer needed. Its commands read under it.
+	Context context.Context
+	Request finding.Request
+	Theme   theme.Theme
+	// CanRerun is false for guests, whose [Rerun] is refused. A pane then hides
+	// the keys that would ask for one.
+	CanRerun bool
+}
+
+// Sample is the start of one input's text, from which its kind is told.
+type Sample struct {
+	Name string
+	// Head is empty for an input that can't be read twice, such as a pipe.
+	Head []byte
+}
+
+// Analysis is one row of the program's table of analyses.
+type Analysis struct {
+	// Kind is that of its requests and findings.
+	Kind string
+	// Title names its tabs: "Diff".
+	Title string
+	// Recognise builds the request for inputs that were given with no command,
+	// if they are this analysis's. It may be nil. The first row that answers wins.
+	Recognise func(inputs []Sample) (finding.Request, bool)
+	Run       engine.RunFunc
+	// NewPane makes a pane, without reading anything. Where it is nil, the
+	// workbench shows the text report.
+	NewPane func(Setup) Pane
+}
