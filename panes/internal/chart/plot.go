@@ -1,0 +1,257 @@
+package chart
+
+import (
+	"math"
+	"strings"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/panes/internal/styled"
+	"github.com/ulpscope/ulpscope/panes/theme"
+)
+
+// A braille cell is two dots wide and four high.
+const (
+	dotsAcross, dotsDown = 2, 4
+	blankBraille         = '\u2800'
+)
+
+// Point is a position on a plot's axes.
+type Point struct{ X, Y float64 }
+
+// Plot is a chart of points or lines, laid out for one size. Drawing it again
+// with another cursor is cheap. The x axis has a cross under each point of a
+// failing series, also under one whose y can't be shown.
+type Plot struct {
+	pens          *styled.Pens
+	x, y          scale
+	columns, rows int
+	// margin is the width of the y axis and its labels.
+	margin  int
+	yLabels map[int]string
+	// grid holds the rows from the top, and then the x axis.
+	grid [][]cell
+}
+
+type cell struct {
+	glyph rune
+	pen   styled.Pen
+}
+
+// NewPlot lays out c in width by height cells, axes included.
+func NewPlot(c finding.Chart, pens *styled.Pens, width, height int) *Plot {
+	p := &Plot{pens: pens, x: newScale(c.X), y: newScale(c.Y), rows: max(height-2, 1), yLabels: map[int]string{}}
+	for _, series := range c.Series {
+		for i := range min(len(series.X), len(series.Y)) {
+			p.x.include(float64(series.X[i]))
+			p.y.include(float64(series.Y[i]))
+		}
+	}
+	for _, level := range c.Levels {
+		p.y.include(float64(level.Y))
+	}
+	p.y.toDecades()
+	p.labelYAxis()
+	p.columns = max(width-p.margin, 1)
+	p.clear()
+	for _, level := range c.Levels {
+		p.drawLevel(level)
+	}
+	// Failures go on top.
+	for _, failing := range []bool{false, true} {
+		for i, series := range c.Series {
+			if (series.Status == finding.Failing) == failing {
+				p.drawSeries(series, seriesPen(pens, series, i), c.Kind == finding.Lines)
+			}
+		}
+	}
+	for _, level := range c.Levels {
+		p.labelLevel(level)
+	}
+	return p
+}
+
+func seriesPen(pens *styled.Pens, series finding.Series, index int) styled.Pen {
+	if series.Status == finding.Neutral {
+		return pens.Series[index%len(pens.Series)]
+	}
+	return pens.Status(series.Status)
+}
+
+func (p *Plot) labelYAxis() {
+	p.margin = 2
+	for _, tick := range p.y.ticks(max((p.rows+1)/2, 2)) {
+		if row, ok := p.rowOf(tick); ok {
+			p.yLabels[row] = finding.Short(tick, 6)
+			p.margin = max(p.margin, len(p.yLabels[row])+2)
+		}
+	}
+}
+
+func (p *Plot) clear() {
+	p.grid = make([][]cell, p.rows+1)
+	for row := range p.grid {
+		blank := cell{glyph: ' '}
+		if row == p.rows {
+			blank = cell{'─', p.pens.Rule}
+		}
+		for range p.columns {
+			p.grid[row] = append(p.grid[row], blank)
+		}
+	}
+}
+
+func (p *Plot) rowOf(y float64) (int, bool) {
+	dot, ok := p.y.step(y, p.rows*dotsDown)
+	return p.rows - 1 - dot/dotsDown, ok
+}
+
+// Column is the cell at which x is drawn, counted from the plot's left edge.
+func (p *Plot) Column(x float64) (int, bool) {
+	dot, ok := p.x.step(x, p.columns*dotsAcross)
+	return p.margin + dot/dotsAcross, ok
+}
+
+func (p *Plot) drawLevel(level finding.Level) {
+	if row, ok := p.rowOf(float64(level.Y)); ok {
+		for column := range p.grid[row] {
+			p.grid[row][column] = cell{'╌', p.pens.Muted}
+		}
+	}
+}
+
+// labelLevel writes a level's label on the rightmost part of its line that no point is on.
+func (p *Plot) labelLevel(level finding.Level) {
+	row, ok := p.rowOf(float64(level.Y))
+	label := []rune(" " + finding.Visible(level.Label) + " ")
+	if !ok || level.Label == "" || styled.Width(string(label)) != len(label) {
+		return
+	}
+	free := 0
+	for column := p.columns - 2; column >= 0; column-- {
+		if free++; p.grid[row][column].glyph != '╌' {
+			free = 0
+		}
+		if free == len(label) {
+			for i, glyph := range label {
+				p.grid[row][column+i].glyph = glyph
+			}
+			return
+		}
+	}
+}
+
+func (p *Plot) drawSeries(series finding.Series, pen styled.Pen, joined bool) {
+	var lastX, lastY int
+	continues := false
+	for i := range min(len(series.X), len(series.Y)) {
+		x, hasX := p.x.step(float64(series.X[i]), p.columns*dotsAcross)
+		y, hasY := p.y.step(float64(series.Y[i]), p.rows*dotsDown)
+		if hasX && series.Status == finding.Failing {
+			p.grid[p.rows][x/dotsAcross] = cell{[]rune(theme.FailGlyph)[0], pen}
+		}
+		if !hasX || !hasY {
+			continues = false
+			continue
+		}
+		if !continues {
+			lastX, lastY = x, y
+		}
+		p.drawSegment(lastX, lastY, x, y, pen)
+		lastX, lastY, continues = x, y, joined
+	}
+}
+
+func (p *Plot) drawSegment(x0, y0, x1, y1 int, pen styled.Pen) {
+	steps := max(x1-x0, x0-x1, y1-y0, y0-y1, 1)
+	along := func(from, to, i int) int { return from + int(math.Round(float64((to-from)*i)/float64(steps))) }
+	for i := range steps + 1 {
+		p.drawDot(along(x0, x1, i), along(y0, y1, i), pen)
+	}
+}
+
+// drawDot counts dots from the bottom left.
+func (p *Plot) drawDot(x, y int, pen styled.Pen) {
+	bits := [dotsAcross][dotsDown]rune{{0x40, 0x04, 0x02, 0x01}, {0x80, 0x20, 0x10, 0x08}}
+	c := &p.grid[p.rows-1-y/dotsDown][x/dotsAcross]
+	if c.glyph&^0xff != blankBraille {
+		c.glyph = blankBraille
+	}
+	c.glyph |= bits[x%dotsAcross][y%dotsDown]
+	c.pen = pen
+}
+
+// Lines draws the plot. A cursor, if given, is an upright line through its point.
+func (p *Plot) Lines(cursor *Point) []styled.Line {
+	cursorColumn, cursorRow := -1, -1
+	if cursor != nil {
+		if column, ok := p.Column(cursor.X); ok {
+			cursorColumn = column - p.margin
+		}
+		if row, ok := p.rowOf(cursor.Y); ok {
+			cursorRow = row
+		}
+	}
+	lines := make([]styled.Line, 0, p.rows+2)
+	for row, cells := range p.grid {
+		if cursorColumn >= 0 {
+			cells = append([]cell(nil), cells...)
+			cells[cursorColumn] = p.underCursor(cells[cursorColumn], row, cursorRow)
+		}
+		lines = append(lines, p.yAxis(row).Join(join(cells)))
+	}
+	return append(lines, p.xLabels())
+}
+
+func (p *Plot) underCursor(c cell, row, cursorRow int) cell {
+	switch {
+	case row == cursorRow:
+		return cell{'●', p.pens.Accent}
+	case row == p.rows:
+		return cell{'▲', p.pens.Accent}
+	case c.glyph == ' ':
+		return cell{'│', p.pens.Accent}
+	}
+	return c
+}
+
+func (p *Plot) yAxis(row int) styled.Line {
+	label, glyph := p.yLabels[row], " │"
+	if row == p.rows {
+		glyph = " └"
+	} else if label != "" {
+		glyph = " ┤"
+	}
+	return styled.Text(p.pens.Muted, label).Right(p.margin-2).Add(p.pens.Rule, glyph)
+}
+
+func (p *Plot) xLabels() styled.Line {
+	const labelRoom = 12
+	limit := max(p.columns/labelRoom, 2)
+	// Whole ends suggest a count, which has no fractions.
+	if span := p.x.high - p.x.low; span >= 2 && span < float64(limit) && span == math.Trunc(span) {
+		limit = int(span) + 1
+	}
+	var line styled.Line
+	for _, tick := range p.x.ticks(limit) {
+		label := tickLabel(tick)
+		column, ok := p.Column(tick)
+		if start := min(column-len(label)/2, p.margin+p.columns-len(label)); ok && start > line.Width() {
+			line = line.Space(start-line.Width()).Add(p.pens.Muted, label)
+		}
+	}
+	return line
+}
+
+func join(cells []cell) styled.Line {
+	var runs []styled.Line
+	for len(cells) > 0 {
+		var text strings.Builder
+		pen := cells[0].pen
+		for len(cells) > 0 && cells[0].pen == pen {
+			text.WriteRune(cells[0].glyph)
+			cells = cells[1:]
+		}
+		runs = append(runs, styled.Text(pen, text.String()))
+	}
+	return styled.Line{}.Join(runs...)
+}
