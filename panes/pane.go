@@ -34,6 +34,32 @@ type Pane interface {
 	State() json.RawMessage
 }
 
+// Prompter is a pane with keys that ask for text. The workbench offers it each
+// key before Update. That is a call and not a command, so that text typed
+// straight after the key can't overtake the prompt and be taken for keys.
+type Prompter interface {
+	Prompt(pressed tea.KeyPressMsg) (Prompt, bool)
+}
+
+// Prompt asks for one line of text, in the footer. Escape dismisses it.
+type Prompt struct {
+	// Label comes before the text: "Tolerance".
+	Label   string
+	Initial string
+	// Hint is shown beside the text where there is room: "rel 1e-9, abs 1e-12, ulps 4".
+	Hint string
+	// Submit turns the answer into a message for the pane's Update, or into nil.
+	// An error is shown and the prompt stays open. It is called on the pane's
+	// goroutine and must not wait.
+	Submit func(text string) (tea.Msg, error)
+}
+
+// Seeker is a pane whose cursor may still be on its way after a key. While it
+// is busy, the workbench holds back the keys that use the [Selection], and those after them.
+type Seeker interface {
+	Busy() bool
+}
+
 // Help lists a pane's own keys; the workbench adds its own. Disabled bindings are left out.
 type Help struct {
 	// Hints are for the footer, the most useful first. Those that don't fit are dropped.
