@@ -1,0 +1,303 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/sessions"
+)
+
+// document is a session made ready to show. Every string in it has been through
+// [finding.Visible], tables are rectangular and spans are resolved, so a format
+// has only its layout and its own escaping to do.
+type document struct {
+	Verdict  verdict
+	Headline string
+	Warnings []string
+	Sections []*section
+	Marks    []mark
+}
+
+// section is one finding.
+type section struct {
+	// Number is the position in the document: "2", or "2.1" for a child.
+	Number string
+	Depth  int
+	// Title is the kind and the inputs: "diff a.log b.log".
+	Kind, Title string
+	Verdict     verdict
+	Headline    string
+
+	Notes    []string
+	Facts    []finding.Fact
+	Tables   []table
+	Charts   []finding.Chart
+	Excerpts []excerpt
+
+	Inputs []input
+	// Commands are the shell lines that run the analysis again.
+	Commands []string
+	// Origin says where and when the finding was made.
+	Origin   []finding.Fact
+	Created  time.Time
+	HostName string
+
+	Children []*section
+}
+
+type input struct {
+	// Size is empty for an input that was not read.
+	Side, Name, Path, Size, SHA256 string
+}
+
+type mark struct {
+	// Section is nil if the session lacks the mark's finding.
+	Section *section
+	Place   string
+	// Note holds the note's lines.
+	Note     []string
+	Byline   string
+	Evidence excerpt
+}
+
+// verdict is one of the four that [finding.Verdict] names.
+type verdict finding.Verdict
+
+const (
+	pass         = verdict(finding.Pass)
+	fail         = verdict(finding.Fail)
+	inconclusive = verdict(finding.Inconclusive)
+	trouble      = verdict(finding.Trouble)
+)
+
+// bySeverity lists the verdicts as [finding.Worst] ranks them.
+var bySeverity = [...]verdict{trouble, fail, inconclusive, pass}
+
+func verdictOf(f *finding.Finding) verdict { return verdict(finding.Worst(f.Verdict)) }
+
+// Symbol tells verdicts apart without colour.
+func (v verdict) Symbol() string {
+	return [...]string{"!", "✗", "?", "✓"}[v.rank()]
+}
+
+// Label is the verdict as a reader sees it: "✗ FAIL".
+func (v verdict) Label() string { return v.Symbol() + " " + strings.ToUpper(string(v)) }
+
+func (v verdict) rank() int { return slices.Index(bySeverity[:], v) }
+
+func newDocument(session *sessions.Session) *document {
+	overall, headline := sumUp(session)
+	d := &document{Verdict: verdict(overall), Headline: headline, Warnings: visibleAll(session.Warnings)}
+	byID := map[string]*section{}
+	for i, entry := range entriesOf(session) {
+		s := newSection(entry.Finding, strconv.Itoa(i+1), 0)
+		s.Origin = append(originOf(entry), s.Origin...)
+		s.Created, s.HostName = entry.Created, finding.Visible(entry.Host.Name)
+		byID[entry.ID] = s
+		d.Sections = append(d.Sections, s)
+	}
+	for _, m := range session.Marks {
+		d.Marks = append(d.Marks, newMark(m, byID[m.Entry]))
+	}
+	return d
+}
+
+// Single is the document's only section, if that says all there is to say of the verdict.
+func (d *document) Single() *section {
+	if len(d.Sections) == 1 && d.Sections[0].Verdict == d.Verdict {
+		return d.Sections[0]
+	}
+	return nil
+}
+
+// All lists every section, each followed by its children.
+func (d *document) All() []*section { return flatten(d.Sections) }
+
+func flatten(sections []*section) []*section {
+	var all []*section
+	for _, s := range sections {
+		all = append(append(all, s), flatten(s.Children)...)
+	}
+	return all
+}
+
+func worstFirst(sections []*section) []*section {
+	return slices.SortedStableFunc(slices.Values(sections), func(a, b *section) int {
+		return cmp.Compare(a.Verdict.rank(), b.Verdict.rank())
+	})
+}
+
+func entriesOf(session *sessions.Session) []sessions.Entry {
+	return slices.DeleteFunc(slices.Clone(session.Entries), func(e sessions.Entry) bool { return e.Finding == nil })
+}
+
+// sumUp gives a whole session's verdict. One that was read only in part can't
+// pass, since the rest may have held a failure.
+func sumUp(session *sessions.Session) (finding.Verdict, string) {
+	var verdicts []finding.Verdict
+	counts := map[verdict]int64{}
+	for _, entry := range entriesOf(session) {
+		verdicts = append(verdicts, entry.Finding.Verdict)
+		counts[verdictOf(entry.Finding)]++
+	}
+	var parts []string
+	for i, outcome := range []string{"in trouble", "failed", "inconclusive", "passed"} {
+		if n := counts[bySeverity[i]]; n > 0 {
+			parts = append(parts, finding.Count(n)+" "+outcome)
+		}
+	}
+	headline := "The session holds no findings."
+	if len(verdicts) > 0 {
+		headline = finding.Plural(int64(len(verdicts)), "finding") + ": " + strings.Join(parts, ", ") + "."
+	}
+	if len(session.Warnings) > 0 {
+		verdicts = append(verdicts, finding.Inconclusive)
+		headline += " Part of the session could not be read."
+	}
+	return finding.Worst(verdicts...), headline
+}
+
+func newSection(f *finding.Finding, number string, depth int) *section {
+	s := &section{
+		Number:   number,
+		Depth:    depth,
+		Kind:     finding.Visible(cmp.Or(f.Kind, "ulpscope")),
+		Verdict:  verdictOf(f),
+		Headline: finding.Visible(f.Headline),
+		Notes:    visibleAll(f.Evidence.Notes),
+		Inputs:   inputsOf(f),
+		Commands: commandsOf(f.Request),
+	}
+	s.Title = titleOf(s)
+	if f.Device != "" {
+		s.Origin = []finding.Fact{{Label: "Device", Value: finding.Visible(f.Device)}}
+	}
+	s.addEvidence(f.Evidence)
+	for _, child := range f.Children {
+		if child != nil {
+			s.Children = append(s.Children, newSection(child, fmt.Sprintf("%s.%d", number, len(s.Children)+1), depth+1))
+		}
+	}
+	return s
+}
+
+func (s *section) addEvidence(evidence finding.Evidence) {
+	for _, fact := range evidence.Facts {
+		s.Facts = append(s.Facts, finding.Fact{Label: finding.Visible(fact.Label), Value: finding.Visible(fact.Value)})
+	}
+	for _, t := range evidence.Tables {
+		if squared := newTable(t); len(squared.Columns) > 0 {
+			s.Tables = append(s.Tables, squared)
+		}
+	}
+	for _, c := range evidence.Charts {
+		if drawable, ok := newChart(c); ok {
+			s.Charts = append(s.Charts, drawable)
+		}
+	}
+	for _, e := range evidence.Excerpts {
+		if quoted := newExcerpt(e); len(quoted.Rows) > 0 {
+			s.Excerpts = append(s.Excerpts, quoted)
+		}
+	}
+}
+
+func commandsOf(request finding.Request) []string {
+	if len(request.Command) == 0 {
+		return nil
+	}
+	commands := []string{request.CommandLine()}
+	if request.Dir != "" && len(request.Inputs) > 0 {
+		commands = []string{"cd " + finding.ShellQuote(request.Dir), commands[0]}
+	}
+	return visibleAll(commands)
+}
+
+func titleOf(s *section) string {
+	const maxNames = 3
+	words := []string{s.Kind}
+	for _, in := range s.Inputs[:min(len(s.Inputs), maxNames)] {
+		words = append(words, in.Name)
+	}
+	if more := len(s.Inputs) - maxNames; more > 0 {
+		words = append(words, "and "+finding.Count(int64(more))+" more")
+	}
+	return strings.Join(words, " ")
+}
+
+// inputsOf lists the request's inputs, which the sides count, then any others that were read.
+func inputsOf(f *finding.Finding) []input {
+	names := slices.Clone(f.Request.Inputs)
+	read := map[string]finding.Input{}
+	for _, in := range f.Inputs {
+		read[in.Name] = in
+		if !slices.Contains(names, in.Name) {
+			names = append(names, in.Name)
+		}
+	}
+	inputs := make([]input, len(names))
+	for i, name := range names {
+		inputs[i] = input{Side: finding.SideName(i), Name: finding.Visible(name)}
+		if in, ok := read[name]; ok {
+			inputs[i].Path, inputs[i].SHA256 = finding.Visible(in.Path), finding.Visible(in.SHA256)
+			inputs[i].Size = finding.Plural(in.Size, "byte")
+		}
+	}
+	return inputs
+}
+
+func originOf(entry sessions.Entry) []finding.Fact {
+	host := entry.Host
+	var facts []finding.Fact
+	for _, fact := range []finding.Fact{
+		{Label: "Made", Value: timeText(entry.Created)},
+		{Label: "Host", Value: joinGiven(", ", host.Name, joinGiven("/", host.OS, host.Arch), host.CPU)},
+		{Label: "Version", Value: host.Version},
+	} {
+		if fact.Value != "" {
+			facts = append(facts, finding.Fact{Label: fact.Label, Value: finding.Visible(fact.Value)})
+		}
+	}
+	return facts
+}
+
+func newMark(m sessions.Mark, in *section) mark {
+	made := mark{Section: in, Evidence: newExcerpt(m.Evidence), Byline: joinGiven(", ", finding.Visible(m.Author), timeText(m.Created))}
+	made.Place = finding.Visible(m.Place.Label)
+	if m.Place.Line > 0 {
+		made.Place = joinGiven(", ", made.Place, fmt.Sprintf("line %d of %s", m.Place.Line, finding.SideName(m.Place.Input)))
+	}
+	if m.Place.Column > 0 {
+		made.Place = joinGiven(", ", made.Place, fmt.Sprintf("column %d", m.Place.Column))
+	}
+	made.Place = cmp.Or(made.Place, "the whole finding")
+	if note := strings.TrimSpace(strings.ReplaceAll(m.Note, "\r\n", "\n")); note != "" {
+		made.Note = visibleAll(strings.Split(note, "\n"))
+	}
+	return made
+}
+
+func timeText(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format("2006-01-02 15:04 UTC")
+}
+
+func visibleAll(texts []string) []string {
+	shown := make([]string, len(texts))
+	for i, text := range texts {
+		shown[i] = finding.Visible(text)
+	}
+	return shown
+}
+
+// joinGiven joins the parts that are not empty.
+func joinGiven(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}

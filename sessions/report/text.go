@@ -1,0 +1,240 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+)
+
+// limits say how much evidence a report shows of one finding.
+type limits struct {
+	tableRows, charts, excerpts, excerptRows, listed int
+}
+
+var (
+	noLimits    = limits{math.MaxInt32, math.MaxInt32, math.MaxInt32, math.MaxInt32, math.MaxInt32}
+	briefLimits = limits{tableRows: 5, charts: 2, excerpts: 2, excerptRows: 4, listed: 20}
+)
+
+// rowsOf is how many rows of t to show. It doesn't cut a table to save only a few.
+func (l limits) rowsOf(t table) int {
+	if len(t.Rows) <= l.tableRows+l.tableRows*2/3 {
+		return len(t.Rows)
+	}
+	return l.tableRows
+}
+
+// textReport lays a document out for a terminal or a log.
+type textReport struct {
+	page
+	options Options
+	limits  limits
+	// leftOut counts what a brief report has skipped, by noun.
+	leftOut map[string]int
+}
+
+func newTextReport(options Options) *textReport {
+	t := &textReport{page: newPage(options), options: options, limits: briefLimits, leftOut: map[string]int{}}
+	if options.Full || options.Descriptive {
+		t.limits = noLimits
+	}
+	return t
+}
+
+func (t *textReport) brief() bool { return t.limits != noLimits }
+
+func renderText(d *document, options Options) []byte {
+	t := newTextReport(options)
+	if only := d.Single(); only != nil {
+		t.headline(only.Verdict, only.Headline)
+		t.warnings(d.Warnings)
+		t.marks(d.Marks, false)
+		t.body(only)
+	} else {
+		t.headline(d.Verdict, d.Headline)
+		t.warnings(d.Warnings)
+		t.list(d.Sections)
+		t.marks(d.Marks, true)
+		t.details(d.Sections, t.limits.listed)
+	}
+	t.footer()
+	return t.bytes()
+}
+
+func (t *textReport) headline(v verdict, headline string) {
+	if t.options.Descriptive {
+		t.hanging("", headline)
+		return
+	}
+	t.hanging(t.paint(verdictStyle(v), v.Label())+"  ", headline)
+}
+
+func (t *textReport) warnings(warnings []string) {
+	for _, warning := range warnings {
+		t.hanging(indent+t.paint(yellow, "Warning:")+" ", warning)
+	}
+}
+
+// list gives each section a line, keeping the worst where there are too many.
+func (t *textReport) list(sections []*section) {
+	if more := len(sections) - t.limits.listed; more > 0 {
+		sections = worstFirst(sections)[:t.limits.listed]
+		t.leftOut["finding"] += more
+	}
+	numberWidth := 0
+	for _, s := range sections {
+		numberWidth = max(numberWidth, len(s.Number))
+	}
+	t.gap()
+	for _, s := range sections {
+		lead := indent + padLeft(s.Number, numberWidth) + " " + t.paint(verdictStyle(s.Verdict), s.Verdict.Symbol()) + " "
+		t.hanging(lead, s.Title+": "+s.Headline)
+	}
+}
+
+// details prints the evidence of sections that have been listed. A brief report
+// does so for the worst few that didn't pass.
+func (t *textReport) details(sections []*section, count int) {
+	shown := sections
+	if t.brief() {
+		shown = slices.DeleteFunc(worstFirst(sections), func(s *section) bool { return s.Verdict == pass })
+		shown = shown[:min(len(shown), count)]
+		t.leftOut["finding's evidence"] += len(sections) - len(shown)
+	}
+	for _, s := range shown {
+		t.gap()
+		t.rule(s.Number + " " + s.Title)
+		t.headline(s.Verdict, s.Headline)
+		t.body(s)
+	}
+}
+
+func (t *textReport) body(s *section) {
+	for _, note := range s.Notes {
+		t.hanging(indent+t.paint(yellow, "Note:")+" ", note)
+	}
+	hasDetail := len(s.Tables)+len(s.Charts)+len(s.Excerpts)+len(s.Children) > 0
+	if t.brief() && s.Verdict == pass && !hasDetail {
+		return // the headline has said it all
+	}
+	t.facts(append(t.inputFacts(s), s.Facts...))
+	t.evidence(s)
+	if t.options.Full {
+		t.provenance(s)
+	}
+	if len(s.Children) > 0 {
+		t.list(s.Children)
+		t.details(s.Children, 1)
+	}
+}
+
+func (t *textReport) evidence(s *section) {
+	for _, tab := range s.Tables {
+		rows := t.limits.rowsOf(tab)
+		t.leftOut["table row"] += len(tab.Rows) - rows
+		t.table(tab.head(rows))
+	}
+	for _, c := range s.Charts[:t.take("chart", len(s.Charts), t.limits.charts)] {
+		t.chart(c)
+	}
+	excerpts := t.limits.excerpts
+	if s.Verdict == pass && t.brief() {
+		excerpts = 1
+	}
+	for _, e := range s.Excerpts[:t.take("excerpt", len(s.Excerpts), excerpts)] {
+		t.title(e.Title)
+		t.take("quoted row", len(e.Rows), t.limits.excerptRows)
+		t.excerpt(e.around(t.limits.excerptRows))
+	}
+}
+
+// take is how many of count things fit limit. It notes the others as left out.
+func (t *textReport) take(noun string, count, limit int) int {
+	t.leftOut[noun] += max(0, count-limit)
+	return min(count, limit)
+}
+
+// inputFacts says which input each side's name stands for.
+func (t *textReport) inputFacts(s *section) []finding.Fact {
+	var facts []finding.Fact
+	for _, in := range s.Inputs[:t.take("input", len(s.Inputs), t.limits.tableRows)] {
+		facts = append(facts, finding.Fact{Label: in.Side, Value: in.Name})
+	}
+	return facts
+}
+
+func (t *textReport) facts(facts []finding.Fact) {
+	t.gap()
+	t.labelled(facts)
+}
+
+func (t *textReport) labelled(facts []finding.Fact) {
+	labelWidth := 0
+	for _, fact := range facts {
+		labelWidth = max(labelWidth, width(fact.Label))
+	}
+	labelWidth = min(labelWidth, t.width/3)
+	for _, fact := range facts {
+		t.hanging(indent+t.paint(faint, padRight(fact.Label, labelWidth))+"  ", fact.Value)
+	}
+}
+
+func (t *textReport) provenance(s *section) {
+	var facts []finding.Fact
+	for _, in := range s.Inputs {
+		if in.Size != "" {
+			facts = append(facts, finding.Fact{Label: in.Side, Value: joinGiven(", ", in.Path, in.Size)})
+		}
+		if in.SHA256 != "" {
+			facts = append(facts, finding.Fact{Label: "SHA-256", Value: in.SHA256})
+		}
+	}
+	facts = append(facts, s.Origin...)
+	if len(facts)+len(s.Commands) == 0 {
+		return
+	}
+	t.title("To reproduce")
+	for _, command := range s.Commands {
+		t.line(indent + command) // unwrapped, so that it can be pasted
+	}
+	t.labelled(facts)
+}
+
+func (t *textReport) marks(marks []mark, nameSections bool) {
+	for _, m := range marks[:t.take("mark", len(marks), t.limits.listed)] {
+		place := m.Place
+		if nameSections && m.Section != nil {
+			place += " in finding " + m.Section.Number
+		}
+		t.title("Mark at " + place)
+		for _, text := range m.Note {
+			t.hanging(indent+"│ ", text)
+		}
+		if m.Byline != "" {
+			t.hanging(indent+"— ", m.Byline)
+		}
+		t.take("quoted row", len(m.Evidence.Rows), t.limits.excerptRows)
+		t.excerpt(m.Evidence.around(t.limits.excerptRows))
+	}
+}
+
+func (t *textReport) footer() {
+	var parts []string
+	for _, noun := range []string{"finding", "mark", "input", "table row", "chart", "bar", "excerpt", "quoted row"} {
+		if n := t.leftOut[noun]; n > 0 {
+			parts = append(parts, finding.Plural(int64(n), noun))
+		}
+	}
+	if n := t.leftOut["finding's evidence"]; n > 0 {
+		parts = append(parts, "the evidence of "+finding.Plural(int64(n), "finding"))
+	}
+	if len(parts) == 0 {
+		return
+	}
+	t.gap()
+	for _, text := range wrap("Left out: "+strings.Join(parts, ", ")+". --full prints everything.", t.width) {
+		t.line(t.paint(faint, text))
+	}
+}

@@ -1,0 +1,179 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+)
+
+const (
+	maxBarWidth   = 40
+	maxSparkWidth = 64
+	briefBars     = 20
+	// minSparkPoints is the fewest points that have a shape worth a sparkline.
+	minSparkPoints = 4
+)
+
+func (t *textReport) chart(c finding.Chart) {
+	if c.Kind == finding.Bars {
+		t.bars(c)
+	} else {
+		t.sparklines(c)
+	}
+}
+
+// bar is one category of a bar chart, with a value for each series.
+type bar struct {
+	label  string
+	values []float64
+	total  float64
+}
+
+// barsOf lists the categories from the first that has a value to the last.
+func barsOf(c finding.Chart) []bar {
+	bars := make([]bar, len(c.Categories))
+	for i, label := range c.Categories {
+		bars[i] = bar{label: label, values: make([]float64, len(c.Series))}
+	}
+	first, last := len(bars), 0
+	for s, series := range c.Series {
+		for i, x := range series.X {
+			b := &bars[int(x)]
+			b.values[s] = min(b.values[s]+float64(series.Y[i]), math.MaxFloat64)
+			b.total = min(b.total+float64(series.Y[i]), math.MaxFloat64)
+			first, last = min(first, int(x)), max(last, int(x))
+		}
+	}
+	return bars[first : last+1]
+}
+
+// barGlyph tells series apart without colour. Failures are the solid ones.
+func barGlyph(c finding.Chart, series int) string {
+	switch c.Series[series].Status {
+	case finding.Failing:
+		return "█"
+	case finding.Tolerated:
+		return "░"
+	}
+	glyphs := [...]string{"▓", "▒", "#", "=", "+"}
+	return glyphs[series%len(glyphs)]
+}
+
+func (t *textReport) bars(c finding.Chart) {
+	bars := barsOf(c)
+	if t.brief() {
+		bars = slices.DeleteFunc(bars, func(b bar) bool { return b.total == 0 })
+		bars = bars[:t.take("bar", len(bars), briefBars)]
+	}
+	labelWidth, amountWidth, longest := 0, 0, 0.0
+	for _, b := range bars {
+		labelWidth, amountWidth = max(labelWidth, width(b.label)), max(amountWidth, len(amount(b.total)))
+		longest = max(longest, b.total)
+	}
+	room := max(min(t.width-len(indent)-labelWidth-amountWidth-2*len(columnGap)-len(c.Series), maxBarWidth), 1)
+
+	var legend []string
+	for s, series := range c.Series {
+		legend = append(legend, t.paint(statusStyle(series.Status), barGlyph(c, s))+" "+series.Name)
+	}
+	t.title(c.Title)
+	for _, b := range bars {
+		text := indent + padLeft(b.label, labelWidth) + columnGap + padLeft(amount(b.total), amountWidth) + columnGap
+		for s, value := range b.values {
+			if value > 0 { // the smallest value still gets a cell
+				cells := max(1, int(math.Round(value/longest*float64(room))))
+				text += t.paint(statusStyle(c.Series[s].Status), strings.Repeat(barGlyph(c, s), cells))
+			}
+		}
+		t.line(text)
+	}
+	if len(c.Series) > 1 {
+		t.hanging(indent, strings.Join(legend, "   "))
+	}
+}
+
+// amount formats a count in full, and any other value briefly.
+func amount(v float64) string {
+	if v == math.Trunc(v) && math.Abs(v) < 1e15 {
+		return finding.Count(int64(v))
+	}
+	return finding.Short(v, 3)
+}
+
+// extent is the range of the values on one axis.
+type extent struct {
+	low, high float64
+	log       bool
+}
+
+func extentOf(axis finding.Axis, values []finding.Float) extent {
+	return extent{float64(slices.Min(values)), float64(slices.Max(values)), axis.Log}
+}
+
+// cell is the one of count cells that v falls in.
+func (e extent) cell(v finding.Float, count int) int {
+	scale := func(x float64) float64 {
+		if e.log {
+			return math.Log2(x)
+		}
+		return x / 2 // so that the widest range doesn't overflow
+	}
+	span := scale(e.high) - scale(e.low)
+	if span <= 0 {
+		return count / 2
+	}
+	return min(max(int((scale(float64(v))-scale(e.low))/span*float64(count)), 0), count-1)
+}
+
+func (e extent) describe(label string, format func(float64) string) string {
+	text := joinGiven(" ", label, format(e.low))
+	if high := format(e.high); high != format(e.low) {
+		text += " to " + high
+	}
+	if e.log && e.low < e.high {
+		text += " (log scale)"
+	}
+	return text
+}
+
+// sparklines draws each series on one line, with the highest point in each cell.
+func (t *textReport) sparklines(c finding.Chart) {
+	var xs, ys []finding.Float
+	nameWidth := 0
+	for _, s := range c.Series {
+		xs, ys = append(xs, s.X...), append(ys, s.Y...)
+		nameWidth = max(nameWidth, width(s.Name))
+	}
+	if len(xs) < minSparkPoints && t.brief() {
+		t.leftOut["chart"]++
+		return
+	}
+	if c.X.Min < c.X.Max && onAxis(c.X, c.X.Min) && onAxis(c.X, c.X.Max) {
+		xs = append(xs, c.X.Min, c.X.Max)
+	}
+	across, up := extentOf(c.X, xs), extentOf(c.Y, ys)
+	room := max(min(t.width-len(indent+columnGap+"||")-nameWidth, maxSparkWidth), 1)
+	t.title(c.Title)
+	for _, s := range c.Series {
+		spark := t.paint(statusStyle(s.Status), sparkline(s, across, up, room))
+		t.line(indent + padRight(s.Name, nameWidth) + columnGap + "│" + spark + "│")
+	}
+	brief := func(v float64) string { return finding.Short(v, 2) }
+	t.hanging(indent, across.describe(c.X.Label, amount)+"; "+up.describe(c.Y.Label, brief))
+}
+
+func sparkline(s finding.Series, across, up extent, room int) string {
+	glyphs := []rune(" ▁▂▃▄▅▆▇█")
+	heights := make([]int, room)
+	for i, x := range s.X {
+		at := across.cell(x, room)
+		heights[at] = max(heights[at], 1+up.cell(s.Y[i], len(glyphs)-1))
+	}
+	spark := make([]rune, room)
+	for i, height := range heights {
+		spark[i] = glyphs[height]
+	}
+	return string(spark)
+}
