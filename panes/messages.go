@@ -13,7 +13,7 @@ import (
 //
 //	a run:             StartMsg, SourceMsg, ProgressMsg…, then FindingMsg or StopMsg
 //	a stored finding:  MarksMsg, FindingMsg, perhaps RestoreMsg, and later a
-//	                   SourceMsg and ProgressMsgs if its inputs prove unchanged
+//	                   complete SourceMsg if its inputs prove unchanged
 //
 // A pane outlives its runs, and should keep its cursor from one to the next.
 

@@ -114,6 +114,10 @@ type Analysis struct {
 	// if they are this analysis's. It may be nil. The first row that answers wins.
 	Recognise func(inputs []Sample) (finding.Request, bool)
 	Run       engine.RunFunc
+	// OnlyReads reports that running a request does nothing but read its inputs.
+	// Only then is a session's request run unasked, to browse unchanged inputs.
+	// Nil means that it may do more, such as start a program.
+	OnlyReads func(finding.Request) bool
 	// NewPane makes a pane, without reading anything. Where it is nil, the
 	// workbench shows the text report.
 	NewPane func(Setup) Pane
