@@ -58,3 +58,16 @@ type Cursor struct {
 	// Panes holds each pane's own state, by entry ID.
 	Panes map[string]json.RawMessage `json:"panes,omitempty"`
 }
+
+// Verdict stands for all the findings. A session that could not be read whole
+// is at best inconclusive, since what was lost may have been a failure.
+func (s *Session) Verdict() finding.Verdict {
+	var verdicts []finding.Verdict
+	for _, entry := range s.Entries {
+		verdicts = append(verdicts, entry.Finding.Verdict)
+	}
+	if len(s.Warnings) > 0 {
+		verdicts = append(verdicts, finding.Inconclusive)
+	}
+	return finding.Worst(verdicts...)
+}
