@@ -136,13 +136,11 @@ func entriesOf(session *sessions.Session) []sessions.Entry {
 	return slices.DeleteFunc(slices.Clone(session.Entries), func(e sessions.Entry) bool { return e.Finding == nil })
 }
 
-// sumUp gives a whole session's verdict. One that was read only in part can't
-// pass, since the rest may have held a failure.
+// sumUp gives a whole session's verdict and headline.
 func sumUp(session *sessions.Session) (finding.Verdict, string) {
-	var verdicts []finding.Verdict
+	entries := entriesOf(session)
 	counts := map[verdict]int64{}
-	for _, entry := range entriesOf(session) {
-		verdicts = append(verdicts, entry.Finding.Verdict)
+	for _, entry := range entries {
 		counts[verdictOf(entry.Finding)]++
 	}
 	var parts []string
@@ -152,14 +150,13 @@ func sumUp(session *sessions.Session) (finding.Verdict, string) {
 		}
 	}
 	headline := "The session holds no findings."
-	if len(verdicts) > 0 {
-		headline = finding.Plural(int64(len(verdicts)), "finding") + ": " + strings.Join(parts, ", ") + "."
+	if len(entries) > 0 {
+		headline = finding.Plural(int64(len(entries)), "finding") + ": " + strings.Join(parts, ", ") + "."
 	}
 	if len(session.Warnings) > 0 {
-		verdicts = append(verdicts, finding.Inconclusive)
 		headline += " Part of the session could not be read."
 	}
-	return finding.Worst(verdicts...), headline
+	return (&sessions.Session{Entries: entries, Warnings: session.Warnings}).Verdict(), headline
 }
 
 func newSection(f *finding.Finding, number string, depth int) *section {

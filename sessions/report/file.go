@@ -13,7 +13,7 @@ import (
 )
 
 // WriteFile writes a report to path, in the format that its extension names. A
-// text file is always full and without colour. The file is replaced in one step,
+// text file is full and plain, with its verdict. The file is replaced in one step,
 // so a reader sees the old report or the new one. It refuses to replace one of
 // the findings' inputs or a session file, under whatever name.
 func WriteFile(path string, session *sessions.Session, options Options) error {
@@ -21,7 +21,7 @@ func WriteFile(path string, session *sessions.Session, options Options) error {
 	if err != nil {
 		return err
 	}
-	options.Full, options.Color = true, false
+	options = Options{Width: options.Width, Full: true}
 	content, err := render(format, session, options)
 	if err == nil {
 		err = replace(path, content, session)
