@@ -1,6 +1,8 @@
 package bits
 
 import (
+	"fmt"
+
 	"github.com/ulpscope/ulpscope/engine/digits"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/floatinfo"
@@ -36,16 +38,26 @@ func (c canvas) details() []styled.Line {
 		details = append(details, d)
 	}
 
-	rows := []styled.Line{c.rule(c.view.Format.LongName(), c.verdict())}
-	if title := c.view.Format.LongName() + c.verdict(); styled.Width(title)+len("- "+" - "+" -") >= c.width {
-		rows = append(rows, c.fold(c.margin(), styled.Text(styled.Plain, c.verdict()))...)
-	}
+	rows := c.detailsHeading()
 	// Each row that can sits beside the same column; the others are stacked.
 	column := c.columnWidth(details)
 	for _, d := range details {
 		rows = append(rows, c.detailRows(d, column)...)
 	}
 	return rows
+}
+
+func (c canvas) detailsHeading() []styled.Line {
+	format := c.view.Format
+	if !c.isPair() {
+		return []styled.Line{c.rule(format.LongName(), fmt.Sprintf("1 + %d + %d bits, bias %d", format.ExponentBits(), format.FractionBits(), format.Bias()))}
+	}
+	const ruleEnds = len("- " + " - " + " -")
+	verdict := styled.Text(c.pens.Strong, c.verdict())
+	if len(format.LongName())+verdict.Width()+ruleEnds <= c.width {
+		return []styled.Line{styled.Rule(c.pens.Rule, styled.Text(c.pens.Strong, format.LongName()), verdict, c.width)}
+	}
+	return append([]styled.Line{c.rule(format.LongName(), "")}, c.fold(c.margin(), verdict)...)
 }
 
 func (c canvas) givenDetail() detail {
