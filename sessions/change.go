@@ -142,6 +142,7 @@ func (cs *changes) session() *Session {
 			s.Cursor = Cursor{Entry: c.cursor.Entry, Panes: maps.Clone(c.cursor.Panes)}
 		}
 	}
+	slices.SortStableFunc(s.Marks, func(a, b Mark) int { return a.Created.Compare(b.Created) })
 	return s
 }
 

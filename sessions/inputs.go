@@ -82,7 +82,7 @@ func (s *Store) CheckInputs(ctx context.Context, f *finding.Finding) (InputCheck
 		}
 		checks[i] = InputCheck{Input: in, State: Unchecked}
 		if in.Origin == finding.LocalFile {
-			checks[i] = checkLocal(ctx, in, s.Path())
+			checks[i] = s.checkLocal(ctx, in)
 		}
 		if _, embedded := s.embeddedCopy(in); embedded && checks[i].State != Unchanged {
 			checks[i].State = Embedded
@@ -135,11 +135,11 @@ func leadsTo(dir, name, path string) bool {
 	return name == path
 }
 
-func checkLocal(ctx context.Context, in finding.Input, session string) InputCheck {
+func (s *Store) checkLocal(ctx context.Context, in finding.Input) InputCheck {
 	check := InputCheck{Input: in, State: Missing}
-	likely, possible := placesFor(in, session)
+	likely, possible := placesFor(in, s.Path())
 	for i, path := range slices.Concat(likely, possible) {
-		state := compareFile(ctx, path, in)
+		state := s.compareFile(ctx, path, in)
 		if state == Unchanged {
 			return InputCheck{Input: in, State: Unchanged, Path: path}
 		}
@@ -173,7 +173,7 @@ func placesFor(in finding.Input, session string) (likely, possible []string) {
 	return likely, slices.DeleteFunc(possible, func(path string) bool { return slices.Contains(likely, path) })
 }
 
-func compareFile(ctx context.Context, path string, in finding.Input) InputState {
+func (s *Store) compareFile(ctx context.Context, path string, in finding.Input) InputState {
 	if len(filepath.VolumeName(path)) > len("C:") { // \\host\share
 		return Missing
 	}
@@ -191,15 +191,42 @@ func compareFile(ctx context.Context, path string, in finding.Input) InputState 
 	case in.SHA256 == "":
 		return Unchanged
 	}
+	switch sum, ok := s.hashFile(ctx, f, info); {
+	case !ok:
+		return Missing
+	case sum != in.SHA256:
+		return Changed
+	default:
+		return Unchanged
+	}
+}
+
+// hashedFile remembers a large file's hash, since many findings may share one reference.
+type hashedFile struct {
+	info os.FileInfo
+	sum  string
+}
+
+func (s *Store) hashFile(ctx context.Context, f *os.File, info os.FileInfo) (sum string, ok bool) {
+	const worthRemembering = 16 << 20
+	s.mu.Lock()
+	known := s.hashed[f.Name()]
+	s.mu.Unlock()
+	if os.SameFile(known.info, info) && known.info.Size() == info.Size() && known.info.ModTime().Equal(info.ModTime()) {
+		return known.sum, true
+	}
 	// Reading no more than the size keeps clear of the endless "empty" files in /proc.
 	hash := sha256.New()
-	for left := in.Size; left > 0; left -= chunkSize {
+	for left := info.Size(); left > 0; left -= chunkSize {
 		if _, err := io.CopyN(hash, f, min(left, chunkSize)); err != nil || ctx.Err() != nil {
-			return Missing
+			return "", false
 		}
 	}
-	if hex.EncodeToString(hash.Sum(nil)) != in.SHA256 {
-		return Changed
+	sum = hex.EncodeToString(hash.Sum(nil))
+	if info.Size() >= worthRemembering {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.hashed[f.Name()] = hashedFile{info, sum}
 	}
-	return Unchanged
+	return sum, true
 }

@@ -38,11 +38,12 @@ type Store struct {
 	// pending is what file doesn't hold yet.
 	pending     changes
 	subscribers map[chan struct{}]bool
+	hashed      map[string]hashedFile
 }
 
 // New returns an empty session with no name. It touches no file until a mark is made.
 func New() *Store {
-	return &Store{saved: new(changes), subscribers: map[chan struct{}]bool{}}
+	return &Store{saved: new(changes), subscribers: map[chan struct{}]bool{}, hashed: map[string]hashedFile{}}
 }
 
 // Open reads a session file, which may be read-only or damaged; see
@@ -128,19 +129,30 @@ func (s *Store) PutFinding(ctx context.Context, id string, f *finding.Finding, i
 	return s.commit(ctx, c)
 }
 
-// PutMark adds a mark, or replaces the one with its ID. It fills in ID and Created if they are empty.
+// PutMark adds a mark, or replaces the one with its ID. It fills in ID
+// and Created if they are empty.
 func (s *Store) PutMark(ctx context.Context, mark Mark) error {
 	if mark.ID == "" {
 		mark.ID = NewID()
 	}
 	if mark.Created.IsZero() {
-		mark.Created = time.Now().UTC()
+		mark.Created = s.markTime(mark.ID)
 	}
 	c, err := newChange(markRecord, mark)
 	if err != nil {
 		return err
 	}
 	return s.commit(ctx, c)
+}
+
+// markTime is when a mark was first made, so that editing it keeps its position.
+func (s *Store) markTime(id string) time.Time {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if c := s.current().last[key{markRecord, id}]; c != nil && c.mark != nil {
+		return c.mark.Created
+	}
+	return time.Now().UTC()
 }
 
 // RemoveMark removes a mark and its note.

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,7 +56,7 @@ func (j *File) Read(ctx context.Context, sink Sink) error {
 		return err
 	}
 	defer func() { _ = f.Close() }() // only read
-	if err := j.Scan(ctx, f, sink); err != nil || !j.torn {
+	if err := j.scanUnlocked(ctx, f, sink); err != nil || !j.torn {
 		return err
 	}
 	// What looks torn may be a write in progress. If the lock can't be had, the
@@ -75,7 +76,7 @@ func (j *File) Append(ctx context.Context, sink Sink, records ...Record) (err er
 	}
 	defer func() { err = errors.Join(err, f.Close()) }()
 	// The long part of catching up needs no lock.
-	if err := j.Scan(ctx, f, sink); err != nil {
+	if err := j.scanUnlocked(ctx, f, sink); err != nil {
 		return err
 	}
 	unlock, err := j.lock(ctx, f)
@@ -83,10 +84,8 @@ func (j *File) Append(ctx context.Context, sink Sink, records ...Record) (err er
 		return err
 	}
 	defer unlock()
-	if err := write(f, records); err != nil {
-		return err
-	}
-	return j.Scan(context.WithoutCancel(ctx), f, sink)
+	err = write(f, records)
+	return cmp.Or(err, j.Scan(context.WithoutCancel(ctx), f, sink))
 }
 
 func (j *File) lock(ctx context.Context, f *os.File) (unlock func(), err error) {

@@ -35,8 +35,18 @@ type Scanner struct {
 // Torn reports whether the last scan ended inside the header or a record, and on which line.
 func (s *Scanner) Torn() (line int64, torn bool) { return s.lines + 1, s.torn }
 
-// Scan hands sink what is new in file.
+// Scan hands sink what is new in a file that no one is writing to.
 func (s *Scanner) Scan(ctx context.Context, file io.ReaderAt, sink Sink) error {
+	return s.scan(ctx, file, sink, true)
+}
+
+// scanUnlocked stops at the first unsound line, as if the file were torn there.
+// It may be a write in progress, which NFS can show with holes in it.
+func (s *Scanner) scanUnlocked(ctx context.Context, file io.ReaderAt, sink Sink) error {
+	return s.scan(ctx, file, sink, false)
+}
+
+func (s *Scanner) scan(ctx context.Context, file io.ReaderAt, sink Sink, settled bool) error {
 	if s.offset > 0 {
 		same, err := s.sameFile(file)
 		if err != nil {
@@ -52,7 +62,7 @@ func (s *Scanner) Scan(ctx context.Context, file io.ReaderAt, sink Sink) error {
 			return err
 		}
 	}
-	return s.scanRecords(ctx, file, sink)
+	return s.scanRecords(ctx, file, sink, settled)
 }
 
 func (s *Scanner) sameFile(file io.ReaderAt) (bool, error) {
@@ -82,7 +92,7 @@ func (s *Scanner) scanHeader(file io.ReaderAt) error {
 	return nil
 }
 
-func (s *Scanner) scanRecords(ctx context.Context, file io.ReaderAt, sink Sink) error {
+func (s *Scanner) scanRecords(ctx context.Context, file io.ReaderAt, sink Sink, settled bool) error {
 	lines := lineReader{source: bufio.NewReaderSize(io.NewSectionReader(file, s.offset, math.MaxInt64-s.offset), 64<<10)}
 	for ctx.Err() == nil {
 		line, length, err := lines.next()
@@ -93,7 +103,7 @@ func (s *Scanner) scanRecords(ctx context.Context, file io.ReaderAt, sink Sink) 
 		record, sound := parse(line)
 		blank := len(trimEnd(line)) == 0 && length == int64(len(line))
 		// An unfinished line may yet be finished, so it is left for the next scan.
-		if s.torn = !ended && !sound && !blank; s.torn {
+		if s.torn = !sound && !blank && (!ended || !settled); s.torn {
 			return nil
 		}
 		if sound {
