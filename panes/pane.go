@@ -11,7 +11,6 @@ import (
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/panes/theme"
 )
@@ -95,30 +94,4 @@ type Setup struct {
 	// CanRerun is false for guests, whose [Rerun] is refused. A pane then hides
 	// the keys that would ask for one.
 	CanRerun bool
-}
-
-// Sample is the start of one input's text, from which its kind is told.
-type Sample struct {
-	Name string
-	// Head is empty for an input that can't be read twice, such as a pipe.
-	Head []byte
-}
-
-// Analysis is one row of the program's table of analyses.
-type Analysis struct {
-	// Kind is that of its requests and findings.
-	Kind string
-	// Title names its tabs: "Diff".
-	Title string
-	// Recognise builds the request for inputs that were given with no command,
-	// if they are this analysis's. It may be nil. The first row that answers wins.
-	Recognise func(inputs []Sample) (finding.Request, bool)
-	Run       engine.RunFunc
-	// OnlyReads reports that running a request does nothing but read its inputs.
-	// Only then is a session's request run unasked, to browse unchanged inputs.
-	// Nil means that it may do more, such as start a program.
-	OnlyReads func(finding.Request) bool
-	// NewPane makes a pane, without reading anything. Where it is nil, the
-	// workbench shows the text report.
-	NewPane func(Setup) Pane
 }
