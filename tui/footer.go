@@ -1,0 +1,59 @@
+package tui
+
+import (
+	"charm.land/bubbles/v2/key"
+	"charm.land/lipgloss/v2"
+
+	"github.com/ulpscope/ulpscope/panes/theme"
+	"github.com/ulpscope/ulpscope/tui/internal/widget"
+)
+
+// foot is the bottom of the screen: a dialog, a notice, or the key hints.
+func (m *model) foot() []string {
+	const mostNoticeLines = 4
+	var lines []string
+	switch {
+	case len(m.dialogs) > 0:
+		lines = m.dialogs[0].View(m.theme, m.width, max(m.height-1, 1))
+	case m.leaving.waiting && m.writes > 0:
+		lines = []string{" Finishing the writes before quitting…  " + m.theme.Key.Render("^c") + m.theme.Muted.Render(" give up")}
+	case m.notice.Text != "":
+		lead, style := " ", lipgloss.NewStyle()
+		if m.notice.Problem {
+			lead, style = " "+m.theme.Trouble.Render(theme.TroubleGlyph)+" ", m.theme.Fail
+		}
+		lines = widget.Head(widget.Hang(lead, m.notice.Text, style, m.width-1), max(1, min(mostNoticeLines, m.height-2)), m.width)
+	default:
+		return []string{m.hints()}
+	}
+	if len(lines) > 1 && len(lines)+minHeightForRule <= m.height { // it covers some of the pane
+		return append([]string{widget.Rule(m.theme, "", m.width)}, lines...)
+	}
+	return lines
+}
+
+// hints lists the keys that fit. The way to help, or out of an overlay, always does.
+func (m *model) hints() string {
+	k := m.keys
+	var first []key.Binding
+	last := []key.Binding{k.help}
+	switch t := m.tab(); {
+	case m.overlay != nil:
+		first, last = m.overlay.hints(), []key.Binding{k.back}
+	case t == nil:
+		first = []key.Binding{k.open, k.quit}
+	case t.front() == nil:
+		first = []key.Binding{k.rerun, k.open, k.quit}
+	default:
+		first = append(first, t.pane.Help().Hints...)
+		first = append(first, k.mark, k.annotate, k.save, k.export, k.copy, k.details)
+		if len(m.tabs) > 1 {
+			first = append(first, k.tabs)
+		}
+		if m.width >= 60 {
+			last = append(last, k.quit)
+		}
+	}
+	right := widget.Hints(m.theme, last, m.width-2) + " "
+	return widget.Spread(" "+widget.Hints(m.theme, first, m.width-widget.Width(right)-3), right, m.width)
+}

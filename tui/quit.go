@@ -1,0 +1,68 @@
+package tui
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/tui/internal/widget"
+)
+
+// leaving is the state of a wish to quit.
+type leaving struct {
+	// waiting is set until the writes under way have ended.
+	waiting bool
+	// next is the session to open afterwards, if any.
+	next string
+	// discard drops the unsaved notes, where they would otherwise be kept for recovery.
+	discard bool
+}
+
+// quit closes the overlay if there is one, and otherwise the workbench.
+func (m *model) quit() tea.Cmd {
+	if m.overlay != nil {
+		m.overlay = nil
+		return nil
+	}
+	return m.leave("")
+}
+
+func (m *model) leave(next string) tea.Cmd {
+	if m.hub.role != owner {
+		return tea.Quit // the hub finishes a guest's writes
+	}
+	m.leaving = leaving{waiting: true, next: next}
+	return m.leaveIfReady()
+}
+
+// leaveIfReady quits once nothing is being written, asking first if notes are unsaved.
+func (m *model) leaveIfReady() tea.Cmd {
+	if !m.leaving.waiting || m.writes > 0 {
+		return nil
+	}
+	if !m.hub.store.Unsaved() {
+		return tea.Quit
+	}
+	next := m.leaving.next
+	m.leaving = leaving{}
+	quit := func(discard bool) func() tea.Cmd {
+		return func() tea.Cmd {
+			m.leaving = leaving{next: next, discard: discard}
+			return tea.Quit
+		}
+	}
+	return m.ask(&widget.Question{Text: "Your marks and notes are not saved.", Answers: []widget.Answer{
+		{Key: panes.Bind("s", "save", "s"), Do: func() tea.Cmd { return m.askToSave(func() tea.Cmd { return m.leave(next) }) }},
+		{Key: panes.Bind("k", "keep for recovery", "k", "ctrl+c"), Do: quit(false)},
+		{Key: panes.Bind("d", "discard", "d"), Do: quit(true)},
+		{Key: panes.Bind("Esc", "stay", "esc")},
+	}})
+}
+
+// rescueTyping saves a note that was being typed when the screen was lost.
+func (m *model) rescueTyping() {
+	for _, dialog := range m.dialogs {
+		if prompt, ok := dialog.(*widget.Prompt); ok && prompt.Rescue && prompt.Text() != "" {
+			_, _ = prompt.Submit(prompt.Text()) // the write is queued by now; its command would only report
+		}
+	}
+}

@@ -1,0 +1,176 @@
+// Package tui is the workbench: tabs of findings, each shown by its analysis's
+// pane, with marks, sessions and reports. [Run] puts it on the user's own
+// terminal, and a [Hub] shares a session with guests on theirs.
+//
+// Nothing on the keyboard's loop waits. Runs are background jobs, and writes go
+// through one queue, which outlives the screen so that a hang-up loses no note.
+package tui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/sessions"
+	"github.com/ulpscope/ulpscope/sessions/report"
+)
+
+// Options say what the workbench opens with.
+type Options struct {
+	Analyses []panes.Analysis
+	// Requests each get a tab, and run in the background.
+	Requests []finding.Request
+	// Open names the inputs of one more tab, whose analysis is recognised from their content.
+	Open []string
+	// Inputs, if set, is where Requests and Open are read. It needs Keep, and the caller closes it.
+	Inputs *input.Set
+	// Session is the file to resume. With Requests or Open, it is the file that
+	// their findings are added to, and need not exist.
+	Session string
+	// Embed stores each new finding's inputs in Session.
+	Embed bool
+	// Reports are written on quitting.
+	Reports []string
+	// Stdin is what "-" reads; nil is os.Stdin. Keys then come from the terminal itself.
+	Stdin io.Reader
+	// Stderr is told of notes left unsaved; nil is os.Stderr.
+	Stderr io.Writer
+}
+
+func (o Options) resumes() bool { return o.Session != "" && len(o.Requests)+len(o.Open) == 0 }
+
+// Run shows the workbench until the user quits, or a signal or ctx ends it.
+// The verdict is the worst of the tabs', where a run that didn't finish is
+// inconclusive. Findings that were in a session that Options only adds to don't count.
+func Run(ctx context.Context, options Options) (finding.Verdict, error) {
+	// The signals stay caught until the notes are safe.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	return run(ctx, options)
+}
+
+func run(ctx context.Context, options Options, terminal ...tea.ProgramOption) (finding.Verdict, error) {
+	if options.Stderr == nil {
+		options.Stderr = os.Stderr
+	}
+	var verdicts []finding.Verdict
+	for {
+		m, err := show(ctx, options, terminal)
+		if m != nil {
+			for _, t := range m.judged() {
+				verdicts = append(verdicts, t.current().Verdict)
+			}
+			err = errors.Join(err, m.finish())
+		}
+		if err != nil {
+			return finding.Trouble, err
+		}
+		if m == nil || m.leaving.next == "" {
+			return finding.Worst(verdicts...), nil
+		}
+		options = Options{Analyses: options.Analyses, Session: m.leaving.next, Stderr: options.Stderr}
+	}
+}
+
+// show runs one session's workbench. It is nil if the session was never opened.
+func show(ctx context.Context, options Options, terminal []tea.ProgramOption) (*model, error) {
+	screen, closeScreen := context.WithCancel(ctx)
+	defer closeScreen()
+	first := &opening{ctx: screen, options: options}
+	_, err := tea.NewProgram(first, slices.Concat(terminal, []tea.ProgramOption{tea.WithContext(screen), tea.WithoutSignalHandler()})...).Run()
+	if ctx.Err() != nil {
+		err = fmt.Errorf("the workbench was stopped: %w", context.Cause(ctx))
+	}
+	return first.workbench, cmp.Or(first.err, err)
+}
+
+func newOwner(ctx context.Context, store *sessions.Store, options Options) *model {
+	author := cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME"), os.Getenv("USERNAME"))
+	m := newModel(ctx, newHub(ctx, options.Analyses, store, owner), author)
+	m.options, m.embed = options, options.Embed && options.Session != ""
+	m.folder, _ = os.Getwd() // without it, names are shown in full
+	return m
+}
+
+// begin starts what the owner's options ask for.
+func (m *model) begin() tea.Cmd {
+	if m.hub.role != owner {
+		return nil
+	}
+	options, store := m.options, m.hub.store
+	requests := slices.Clone(options.Requests)
+	if len(options.Open) > 0 {
+		requests = append(requests, finding.Request{Inputs: options.Open})
+	}
+	cmds := []tea.Cmd{m.offerRecovery()}
+	for _, request := range requests {
+		cmds = append(cmds, m.addRun(request, options.Inputs))
+	}
+	if options.Session != "" && !options.resumes() {
+		cmds = append(cmds, m.write(func(ctx context.Context) error { return store.SaveAs(ctx, options.Session) }, m.complainOf))
+	}
+	return tea.Batch(cmds...)
+}
+
+// offerRecovery points to the notes that an earlier workbench left unsaved.
+func (m *model) offerRecovery() tea.Cmd {
+	ctx := m.ctx
+	return inBackground(func() []sessions.Recovery { return sessions.Recoverable(ctx) }, func(left []sessions.Recovery) tea.Cmd {
+		if m.recoverable = left; len(left) > 0 && m.notice.Text == "" {
+			m.say("Notes from an earlier run were never saved. i shows how to get them back.")
+		}
+		return nil
+	})
+}
+
+// judged are the tabs that the exit status and the reports are about.
+func (m *model) judged() []*tab {
+	if m.options.resumes() {
+		return m.tabs
+	}
+	return slices.DeleteFunc(slices.Clone(m.tabs), func(t *tab) bool { return t.entry.Finding != nil })
+}
+
+// finish writes what is still to be written, however the screen ended.
+func (m *model) finish() error {
+	store := m.hub.store
+	m.rescueTyping()
+	m.noteCursor()
+	m.hub.stop()
+	m.hub.finishWrites()
+
+	var errs []error
+	for _, path := range m.options.Reports {
+		errs = append(errs, report.WriteFile(path, m.sessionOf(m.judged()), report.Options{Width: reportWidth}))
+	}
+	if m.options.Session != "" && !m.options.resumes() {
+		errs = append(errs, m.checkSaved())
+	}
+	if m.leaving.discard {
+		errs = append(errs, store.Discard())
+	}
+	errs = append(errs, m.hub.Close())
+	if path := store.RecoveryPath(); path != "" && store.Unsaved() {
+		// After a hang-up nobody reads this, and the next start says it again.
+		_, _ = fmt.Fprintf(m.options.Stderr, "Your unsaved notes are kept. To get them back:\n  ulpscope %s\n", finding.Visible(finding.ShellQuote(path)))
+	}
+	return errors.Join(errs...)
+}
+
+// checkSaved makes sure that a session that was asked for on the command line has been written.
+func (m *model) checkSaved() error {
+	ctx, cancel := context.WithTimeout(context.Background(), writePatience)
+	defer cancel()
+	return m.hub.store.SaveAs(ctx, cmp.Or(m.hub.store.Path(), m.options.Session))
+}
