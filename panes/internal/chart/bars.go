@@ -73,13 +73,3 @@ func texture(series finding.Series, index int) string {
 	}
 	return [...]string{"█", "▒", "░"}[index%3]
 }
-
-// Bar is a gauge of width cells, filled to share, which runs from 0 to 1.
-func Bar(pen styled.Pen, share float64, width int) styled.Line {
-	if !(share > 0) || width <= 0 {
-		return styled.Line{}
-	}
-	eighths := max(int(math.Round(min(share, 1)*float64(width*8))), 1)
-	tips := [...]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
-	return styled.Line{}.Repeat(pen, "█", eighths/8).Add(pen, tips[eighths%8])
-}

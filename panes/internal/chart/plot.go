@@ -24,6 +24,7 @@ type Point struct{ X, Y float64 }
 type Plot struct {
 	pens          *styled.Pens
 	x, y          scale
+	width         int
 	columns, rows int
 	// margin is the width of the y axis and its labels.
 	margin  int
@@ -39,7 +40,7 @@ type cell struct {
 
 // NewPlot lays out c in width by height cells, axes included.
 func NewPlot(c finding.Chart, pens *styled.Pens, width, height int) *Plot {
-	p := &Plot{pens: pens, x: newScale(c.X), y: newScale(c.Y), rows: max(height-2, 1), yLabels: map[int]string{}}
+	p := &Plot{pens: pens, width: width, x: newScale(c.X), y: newScale(c.Y), rows: max(height-2, 1), yLabels: map[int]string{}}
 	for _, series := range c.Series {
 		for i := range min(len(series.X), len(series.Y)) {
 			p.x.include(float64(series.X[i]))
@@ -197,9 +198,9 @@ func (p *Plot) Lines(cursor *Point) []styled.Line {
 			cells = append([]cell(nil), cells...)
 			cells[cursorColumn] = p.underCursor(cells[cursorColumn], row, cursorRow)
 		}
-		lines = append(lines, p.yAxis(row).Join(join(cells)))
+		lines = append(lines, p.yAxis(row).Join(join(cells)).Slice(0, p.width))
 	}
-	return append(lines, p.xLabels())
+	return append(lines, p.xLabels().Slice(0, p.width))
 }
 
 func (p *Plot) underCursor(c cell, row, cursorRow int) cell {

@@ -30,8 +30,8 @@ type Table struct {
 	columns []Column
 	rows    [][]string
 	natural []int
-	// Paint draws a cell. If it is nil, cells are plain.
-	Paint func(row, column int, text string) styled.Line
+	// Paint draws a cell, which is then cut or padded to width. If it is nil, cells are plain.
+	Paint func(row, column int, text string, width int) styled.Line
 }
 
 // NewTable measures rows, which may hold users' text and may be ragged.
@@ -102,7 +102,7 @@ func (t *Table) line(row int, widths []int) styled.Line {
 		if t.Paint == nil {
 			return styled.Text(styled.Plain, t.cell(row, column))
 		}
-		return t.Paint(row, column, t.cell(row, column))
+		return t.Paint(row, column, t.cell(row, column), widths[column])
 	})
 }
 

@@ -42,6 +42,7 @@ func (l Line) Add(pen Pen, text string) Line {
 // push appends safe text in place.
 func (l *Line) push(pen Pen, text string) {
 	if text != "" {
+		text = standalone(text)
 		width := Width(text)
 		l.runs = append(l.runs, run{pen, text, width})
 		l.width += width

@@ -61,6 +61,18 @@ func cells(text string, from, end int) string {
 	return out.String()
 }
 
+// standalone gives a leading combining character a base of its own, since it
+// could otherwise change the width of whatever is drawn before it.
+func standalone(text string) string {
+	if text[0] < utf8.RuneSelf {
+		return text
+	}
+	if cluster, _ := ansi.FirstGraphemeCluster("a"+text, ansi.GraphemeWidth); len(cluster) > 1 {
+		return "◌" + text
+	}
+	return text
+}
+
 func isASCII(text string) bool {
 	for i := range len(text) {
 		if text[i] >= utf8.RuneSelf {
