@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package numtext
+
+func classify(text []byte, chunks []masks) { classifyPortable(text, chunks) }

@@ -1,0 +1,106 @@
+package numdiff
+
+import "github.com/ulpscope/ulpscope/engine/finding"
+
+// The IDs of the tables and charts in a finding's evidence.
+const (
+	WorstTable      = "worst"
+	ThresholdsTable = "thresholds"
+	ColumnsTable    = "columns"
+	HistogramChart  = "histogram"
+	ErrorChart      = "error"
+)
+
+// Figures are the results of a comparison. Maxima and means run over the
+// differing pairs of finite numbers.
+type Figures struct {
+	// Compared, Differing and Failing count pairs of numbers.
+	Compared  int64 `json:"compared"`
+	Differing int64 `json:"differing"`
+	Failing   int64 `json:"failing"`
+	// TextMismatches, OnlyInA and OnlyInB count lines. Blank lines are not counted.
+	TextMismatches int64 `json:"text_mismatches"`
+	OnlyInA        int64 `json:"only_in_a"`
+	OnlyInB        int64 `json:"only_in_b"`
+
+	MaxAbs      finding.Float `json:"max_abs"`
+	MaxRel      finding.Float `json:"max_rel"`
+	MeanAbs     finding.Float `json:"mean_abs"`
+	MeanPercent finding.Float `json:"mean_percent"`
+	Thresholds  []Threshold   `json:"thresholds"`
+	// ToleranceUsed is the largest share of its tolerance that any finite pair
+	// took: above 1 is a failure. It is absent where no tolerance was given.
+	ToleranceUsed *finding.Float `json:"tolerance_used,omitempty"`
+
+	// NonFinite counts the differing pairs with a NaN or an infinity in them.
+	NonFinite int64 `json:"non_finite"`
+	// BothNaN and SignedZeros count pairs that are taken as equal.
+	BothNaN     int64 `json:"both_nan"`
+	SignedZeros int64 `json:"signed_zeros"`
+
+	LinesA int64 `json:"lines_a"`
+	LinesB int64 `json:"lines_b"`
+	// Rows counts the rows of the aligned files.
+	Rows int64 `json:"rows"`
+
+	// Worst holds the worst pairs, worst first.
+	Worst []Located `json:"worst"`
+	// Columns holds the columns with differences, in order of first difference.
+	Columns []Column `json:"columns"`
+	// Profile is the error along the file. Stretches without differences are left out.
+	Profile []Stretch `json:"profile"`
+}
+
+// Threshold is the largest |a−b| among the pairs that differ by more than Percent.
+type Threshold struct {
+	Percent finding.Float `json:"percent"`
+	MaxAbs  finding.Float `json:"max_abs"`
+	Count   int64         `json:"count"`
+}
+
+// Difference is two numbers as printed, and how far apart they are. Abs and
+// Rel are +Inf where one side is NaN or infinite and the other is not the same.
+type Difference struct {
+	A       string        `json:"a"`
+	B       string        `json:"b"`
+	Abs     finding.Float `json:"abs"`
+	Rel     finding.Float `json:"rel"`
+	Failing bool          `json:"failing"`
+}
+
+// Located is a difference and its place.
+type Located struct {
+	Row   int64 `json:"row"`
+	LineA int64 `json:"line_a"`
+	LineB int64 `json:"line_b"`
+	// Column is where the number starts in a's line, in characters from 1.
+	Column int `json:"column"`
+	// Label is the column's heading or the nearest words before the number.
+	Label string `json:"label"`
+	Difference
+}
+
+// Column sums up the differing numbers that share a label.
+type Column struct {
+	Label     string        `json:"label"`
+	Differing int64         `json:"differing"`
+	Failing   int64         `json:"failing"`
+	MaxAbs    finding.Float `json:"max_abs"`
+	MaxRel    finding.Float `json:"max_rel"`
+	MeanRel   finding.Float `json:"mean_rel"`
+	// FirstLine and WorstLine are the lines of a with the first difference and with MaxRel.
+	FirstLine int64 `json:"first_line"`
+	WorstLine int64 `json:"worst_line"`
+}
+
+// Stretch sums up the rows from line FirstLine of a to line LastLine.
+type Stretch struct {
+	FirstLine int64         `json:"first_line"`
+	LastLine  int64         `json:"last_line"`
+	MaxAbs    finding.Float `json:"max_abs"`
+	MaxRel    finding.Float `json:"max_rel"`
+	// WorstLine is the line of a with MaxRel.
+	WorstLine int64 `json:"worst_line"`
+	// Failing counts failing rows, unmatched lines and text mismatches included.
+	Failing int64 `json:"failing"`
+}

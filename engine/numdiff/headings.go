@@ -1,0 +1,90 @@
+package numdiff
+
+import (
+	"bytes"
+	"slices"
+	"sort"
+
+	"github.com/ulpscope/ulpscope/engine/internal/numtext"
+)
+
+// headings are the lines that may name the columns of the rows below them: the
+// latest lines without numbers, such as a title, the names and their units.
+type headings [][]byte
+
+const (
+	maxHeadings      = 4
+	maxHeadingLength = 256 << 10
+)
+
+func (h headings) clone() headings {
+	copied := make(headings, len(h))
+	for i, line := range h {
+		copied[i] = slices.Clone(line)
+	}
+	return copied
+}
+
+// headingLog records where the headings change within a block. Before its
+// first entry, those that the block inherits apply.
+type headingLog []headingChange
+
+type headingChange struct {
+	row  int
+	line []byte // nil where prose ends a table
+	// open says that no row of numbers has followed, so the next heading joins this one.
+	open, joins bool
+}
+
+// note takes in a line of a that is not blank. Nil stands for rows of plain numbers.
+func (log *headingLog) note(row int, line *numtext.Line) {
+	var last *headingChange
+	if len(*log) > 0 {
+		last = &(*log)[len(*log)-1]
+	}
+	switch {
+	case line == nil || line.Words == 0 && len(line.Numbers) > 0:
+	case line.Words == 0: // a rule, such as the one under the names
+		return
+	case isHeading(line):
+		*log = append(*log, headingChange{row: row, line: line.Text, open: true, joins: last != nil && last.open})
+		return
+	case line.Words > len(line.Numbers) && (last == nil || last.line != nil):
+		*log = append(*log, headingChange{row: row})
+		return
+	}
+	if last != nil {
+		last.open = false
+	}
+}
+
+// isHeading reports a line whose only numbers are indices, as in theta[1], or quantiles, as in 5%.
+func isHeading(line *numtext.Line) bool {
+	for _, n := range line.Numbers {
+		before, after := line.Text[:n.Start], line.Text[n.End:]
+		isIndex := n.Integer && (bytes.HasSuffix(before, []byte("[")) || bytes.HasPrefix(after, []byte("]")))
+		if !isIndex && (len(line.Numbers) == 1 || !bytes.HasPrefix(after, []byte("%"))) {
+			return false
+		}
+	}
+	return len(line.Text) <= maxHeadingLength
+}
+
+// after gives the headings in force after the first n changes.
+func (log headingLog) after(n int, inherited headings) headings {
+	if n == 0 {
+		return inherited
+	}
+	var found headings
+	for i := n - 1; log[i].line != nil && len(found) < maxHeadings; i-- {
+		if found = append(found, log[i].line); !log[i].joins {
+			break
+		}
+	}
+	return found
+}
+
+// at gives the headings in force at a row.
+func (log headingLog) at(row int, inherited headings) headings {
+	return log.after(sort.Search(len(log), func(i int) bool { return log[i].row > row }), inherited)
+}

@@ -1,0 +1,124 @@
+package numdiff
+
+import (
+	"bytes"
+
+	"github.com/ulpscope/ulpscope/engine/internal/numtext"
+)
+
+// linePair scans a line of each side under the rules. It reuses its memory, so
+// each goroutine has its own.
+type linePair struct {
+	*rules
+	// raw holds the lines as they are in the inputs, and lines what is compared of them.
+	raw     [2][]byte
+	lines   [2]numtext.Line
+	ignored [2]bool
+	scratch [2][]byte
+}
+
+// Scan implements align.Rules.
+func (p *linePair) Scan(side int, raw []byte) *numtext.Line {
+	text := raw
+	if p.ignore != nil {
+		text, p.ignored[side] = p.ignore.mask(raw, &p.scratch[side])
+	}
+	p.raw[side] = raw
+	p.lines[side].Scan(text, p.comma[side])
+	return &p.lines[side]
+}
+
+// Blank implements align.Rules.
+func (p *linePair) Blank(raw []byte) bool {
+	if p.ignore != nil {
+		raw, _ = p.ignore.mask(raw, &p.scratch[sideA])
+	}
+	return numtext.IsBlank(raw)
+}
+
+// Agree implements align.Rules.
+func (p *linePair) Agree(a, b []byte) bool {
+	if bytes.Equal(a, b) {
+		return true
+	}
+	p.Scan(sideA, a)
+	p.Scan(sideB, b)
+	if !p.comparable() {
+		return false
+	}
+	var j judgement
+	for i := range p.lines[sideA].Numbers {
+		if p.judge(p.number(sideA, i), p.number(sideB, i), &j); j.failing && j.outcome != bothNaN {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *linePair) number(side, i int) number {
+	return number{&p.lines[side].Numbers[i], p.lines[side].Text}
+}
+
+// comparable reports whether the scanned lines have the same text, so that their numbers pair up.
+func (p *linePair) comparable() bool {
+	a, b := &p.lines[sideA], &p.lines[sideB]
+	if !a.SameText(b) || p.cutShort(sideA) || p.cutShort(sideB) {
+		return false
+	}
+	// Every comma is between two holes only in a CSV row or in decimals read wrongly.
+	return len(a.Skeleton) == len(a.Numbers) || !p.hidesDecimalComma()
+}
+
+// cutShort reports that the side's last line stops within the other's line, as
+// when a run is killed while it writes. What is left of the number may pass any tolerance.
+func (p *linePair) cutShort(side int) bool {
+	short, long := p.raw[side], p.raw[1-side]
+	if endsLine(short) || !endsLine(long) || len(short) == 0 || !bytes.HasPrefix(long, short) {
+		return false
+	}
+	if !p.lines[sideA].SameText(&p.lines[sideB]) {
+		return true
+	}
+	last := len(p.lines[side].Numbers) - 1
+	if last < 0 {
+		return false
+	}
+	a, b := p.number(sideA, last), p.number(sideB, last)
+	return a.Finite() && b.Finite() && distanceBetween(a, b).abs != 0
+}
+
+func endsLine(raw []byte) bool { return len(raw) > 0 && raw[len(raw)-1] == '\n' }
+
+// hidesDecimalComma reports lines such as "1,05" and "1,5", or "-0,5" and "0,5",
+// that are equal as pairs of integers but not as decimals.
+func (p *linePair) hidesDecimalComma() bool {
+	a, b := &p.lines[sideA], &p.lines[sideB]
+	for i := 1; i < len(a.Numbers); i++ {
+		whole, fraction := &a.Numbers[i-1], &a.Numbers[i]
+		if !whole.Integer || fraction.Start != whole.End+1 || a.Text[whole.End] != ',' {
+			continue
+		}
+		otherWhole, otherFraction := &b.Numbers[i-1], &b.Numbers[i]
+		sameDigits := otherWhole.Integer && whole.Digits == otherWhole.Digits && fraction.Digits == otherFraction.Digits
+		respelled := whole.Negative != otherWhole.Negative && whole.Digits == 0 ||
+			fraction.Integer && otherFraction.Integer && fraction.End-fraction.Start != otherFraction.End-otherFraction.Start
+		if sameDigits && respelled && fraction.Digits != 0 && usesDecimalComma(a.Text) {
+			return true
+		}
+	}
+	return false
+}
+
+// usesDecimalComma reports a line with no decimal point and with commas that
+// stand between digits, at most one to a field.
+func usesDecimalComma(text []byte) bool {
+	var asIntegers, asDecimals numtext.Line
+	asIntegers.Scan(text, false)
+	asDecimals.Scan(text, true)
+	for _, n := range asIntegers.Numbers {
+		if bytes.ContainsRune(n.Text(text), '.') {
+			return false
+		}
+	}
+	return len(asDecimals.Numbers) < len(asIntegers.Numbers) && !bytes.Contains(asDecimals.Skeleton, []byte{numtext.Hole, ',', numtext.Hole})
+}

@@ -1,0 +1,59 @@
+package numdiff
+
+import "github.com/ulpscope/ulpscope/engine/finding"
+
+// profile is the error along the file, in stretches of 2^shift lines of a. They
+// double in length as the file grows, so that their number stays bounded.
+type profile struct {
+	stretches [256]Stretch
+	shift     uint
+}
+
+func (p *profile) add(row *differingRow) {
+	line := row.line[sideA]
+	for (line-1)>>p.shift >= int64(len(p.stretches)) {
+		p.halve()
+	}
+	s := Stretch{FirstLine: line, LastLine: line, MaxAbs: finding.Float(row.maxAbs), MaxRel: finding.Float(row.maxRel), WorstLine: line}
+	if row.failing {
+		s.Failing = 1
+	}
+	p.stretches[(line-1)>>p.shift].extend(&s)
+}
+
+func (p *profile) halve() {
+	old := p.stretches
+	clear(p.stretches[:])
+	for i := range old {
+		p.stretches[i/2].extend(&old[i])
+	}
+	p.shift++
+}
+
+// extend merges a later stretch into s. An empty one has FirstLine 0.
+func (s *Stretch) extend(later *Stretch) {
+	if s.FirstLine == 0 {
+		*s = *later
+		return
+	}
+	if later.MaxRel > s.MaxRel {
+		s.MaxRel, s.WorstLine = later.MaxRel, later.WorstLine
+	}
+	if later.MaxAbs > s.MaxAbs {
+		s.MaxAbs = later.MaxAbs
+	}
+	s.LastLine = max(s.LastLine, later.LastLine)
+	s.Failing += later.Failing
+}
+
+// figures lists the stretches with differences. Lines of b beyond the end of a count at its last line.
+func (p *profile) figures(length int64) []Stretch {
+	kept, last := []Stretch{}, max(1, length)
+	for _, s := range p.stretches {
+		if s.FirstLine > 0 {
+			s.FirstLine, s.LastLine, s.WorstLine = min(s.FirstLine, last), min(s.LastLine, last), min(s.WorstLine, last)
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,101 @@
+// Package numdiff compares two texts with numbers in them. It finds the numbers
+// wherever they stand, compares the text between them, realigns after inserted
+// lines, and says in a sentence how the two differ.
+//
+// Make a request with [NewRequest] and carry it out with [Run]. The finding's
+// figures are a [Figures]. A [Source] gives the aligned rows for browsing.
+package numdiff
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/ulpscope/ulpscope/engine"
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/internal/lines"
+)
+
+// maxWorkers is more than it takes to keep up with reading, which is serial.
+const maxWorkers = 16
+
+// Run compares the request's two inputs. It is an [engine.RunFunc], and hands
+// env.Browse a [*Source]. The result is the same for any number of cores.
+func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding.Finding, error) {
+	r, err := rulesOf(request)
+	if err != nil {
+		return nil, err
+	}
+	if len(request.Inputs) != 2 {
+		return nil, fmt.Errorf("diff compares two inputs, not %d", len(request.Inputs))
+	}
+	if env.Inputs == nil {
+		if env.Browse != nil {
+			return nil, errors.New("browsing needs a set of inputs that outlives the run")
+		}
+		env.Inputs = input.NewSet(input.Options{Dir: request.Dir})
+		defer env.Inputs.Close() //nolint:errcheck // they were only read
+	}
+	files, err := env.Inputs.OpenAll(ctx, request.Inputs...)
+	if err != nil {
+		return nil, err
+	}
+	sums, err := compare(ctx, r, [2]string(request.Inputs), [2]*input.File(files), env)
+	if err != nil {
+		return nil, err
+	}
+	figures := sums.figures()
+	result := &finding.Finding{
+		Kind: Kind, Verdict: sums.verdict(), Headline: sums.headline(), Request: request,
+		Inputs:   []finding.Input{files[sideA].Info(), files[sideB].Info()},
+		Evidence: sums.evidence(&figures),
+	}
+	return result, result.SetFigures(figures)
+}
+
+func rulesOf(request finding.Request) (*rules, error) {
+	options, err := finding.OptionsOf[Options](request)
+	if err != nil {
+		return nil, err
+	}
+	return newRules(options)
+}
+
+func compare(ctx context.Context, r *rules, names [2]string, files [2]*input.File, env engine.Env) (*totals, error) {
+	var feeds [2]*lines.Feed
+	for side, file := range files {
+		text, err := file.Text(ctx)
+		if err != nil {
+			return nil, err
+		}
+		feeds[side] = lines.NewFeed(names[side], text)
+	}
+	sums := newTotals(r, names, storedWorst)
+	var live *liveRows
+	if env.Browse != nil {
+		sums.worst.keep = liveWorst
+		live = &liveRows{rules: r, names: names, files: files}
+		env.Browse(&Source{live})
+	}
+	p := pipeline{cutter: newCutter(feeds, r), totals: sums}
+	p.accepted = func(j *job) {
+		if live != nil {
+			live.add(j, sums)
+		}
+		if env.Progress != nil {
+			env.Progress(progressOf(files))
+		}
+	}
+	return sums, p.run(ctx, min(runtime.GOMAXPROCS(0), maxWorkers))
+}
+
+func progressOf(files [2]*input.File) engine.Progress {
+	doneA, totalA := files[sideA].Progress()
+	doneB, totalB := files[sideB].Progress()
+	if totalA == 0 || totalB == 0 {
+		return engine.Progress{Done: doneA + doneB}
+	}
+	return engine.Progress{Done: doneA + doneB, Total: totalA + totalB}
+}

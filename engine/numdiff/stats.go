@@ -1,0 +1,239 @@
+package numdiff
+
+import (
+	"math"
+
+	"github.com/ulpscope/ulpscope/engine/ieee"
+	"github.com/ulpscope/ulpscope/engine/internal/numtext"
+)
+
+// counts are the figures of a comparison that simply add up.
+type counts struct {
+	compared, failing int64
+	outcomes          [nonFiniteDifference + 1]int64
+	// textRows counts the lines of a that are not blank, and ignoredLines those that a pattern matched.
+	textRows, ignoredLines int64
+	// strayBlanks counts blank lines that one side lacks.
+	strayBlanks    int64
+	sumAbs, sumRel float64
+}
+
+func (c *counts) differing() int64 {
+	return c.outcomes[finiteDifference] + c.outcomes[nonFiniteDifference]
+}
+
+func (c *counts) merge(other *counts) {
+	c.compared += other.compared
+	c.failing += other.failing
+	for i, n := range other.outcomes {
+		c.outcomes[i] += n
+	}
+	c.textRows += other.textRows
+	c.ignoredLines += other.ignoredLines
+	c.strayBlanks += other.strayBlanks
+	c.sumAbs += other.sumAbs
+	c.sumRel += other.sumRel
+}
+
+// sample is one differing pair, by its line in a.
+type sample struct {
+	line     int64
+	abs, rel float64
+}
+
+// extent sums up a set of differing pairs of finite numbers, added in order.
+type extent struct {
+	count int64
+	// integers counts the pairs with an integer in them.
+	integers int64
+	// maxSize is the largest magnitude of the values themselves.
+	maxSize, sumRel       float64
+	first, maxAbs, maxRel sample
+	lastLine              int64
+}
+
+func (e *extent) add(line int64, d *distance, integer bool) {
+	if e.count == 0 {
+		e.first = sample{line, d.abs, d.rel}
+	}
+	e.count++
+	if integer {
+		e.integers++
+	}
+	e.sumRel += d.rel
+	e.lastLine = line
+	if d.size > e.maxSize {
+		e.maxSize = d.size
+	}
+	if d.abs > e.maxAbs.abs {
+		e.maxAbs = sample{line, d.abs, d.rel}
+	}
+	if d.rel > e.maxRel.rel {
+		e.maxRel = sample{line, d.abs, d.rel}
+	}
+}
+
+// merge adds other, which may lie anywhere in the file. The earlier of two equal maxima stays.
+func (e *extent) merge(other *extent) {
+	if other.count == 0 {
+		return
+	}
+	if e.count == 0 || other.first.line < e.first.line {
+		e.first = other.first
+	}
+	if o := other.maxAbs; o.abs > e.maxAbs.abs || o.abs == e.maxAbs.abs && o.line < e.maxAbs.line {
+		e.maxAbs = o
+	}
+	if o := other.maxRel; o.rel > e.maxRel.rel || o.rel == e.maxRel.rel && o.line < e.maxRel.line {
+		e.maxRel = o
+	}
+	e.count += other.count
+	e.integers += other.integers
+	e.sumRel += other.sumRel
+	e.maxSize = max(e.maxSize, other.maxSize)
+	e.lastLine = max(e.lastLine, other.lastLine)
+}
+
+// decadeEdges are the upper ends of the histogram's bins of relative error, which is at most 2.
+var decadeEdges = [...]float64{
+	1e-18, 1e-17, 1e-16, 1e-15, 1e-14, 1e-13, 1e-12, 1e-11, 1e-10, 1e-9,
+	1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1, 10,
+}
+
+const lowestDecade = -18
+
+// histogram holds the differing pairs of finite numbers by their relative error.
+type histogram [len(decadeEdges)]bin
+
+type bin struct {
+	count, failing          int64
+	maxAbs, maxRel, maxSize float64
+}
+
+func (h *histogram) add(j *judgement) {
+	// The binary exponent gives the decade, or the one before. 1233/4096 is log10(2).
+	exponent := int(math.Float64bits(j.rel)>>52) - 1023
+	i := max(0, (exponent*1233+4095)>>12-lowestDecade)
+	if j.rel > decadeEdges[i] {
+		i++
+	}
+	b := &h[i]
+	b.count++
+	if j.failing {
+		b.failing++
+	}
+	if j.abs > b.maxAbs {
+		b.maxAbs = j.abs
+	}
+	if j.rel > b.maxRel {
+		b.maxRel = j.rel
+	}
+	if j.size > b.maxSize {
+		b.maxSize = j.size
+	}
+}
+
+func (b *bin) merge(other *bin) {
+	*b = bin{b.count + other.count, b.failing + other.failing, max(b.maxAbs, other.maxAbs), max(b.maxRel, other.maxRel), max(b.maxSize, other.maxSize)}
+}
+
+func (h *histogram) merge(other *histogram) {
+	for i := range h {
+		h[i].merge(&other[i])
+	}
+}
+
+// split sums up the pairs with a relative error up to 10^decade, and those above it.
+func (h *histogram) split(decade int) (upTo, above bin) {
+	for i := range h {
+		if i+lowestDecade <= decade {
+			upTo.merge(&h[i])
+		} else {
+			above.merge(&h[i])
+		}
+	}
+	return upTo, above
+}
+
+// spread is the range of a measure over all differing pairs, for as long as it
+// stays small. Once broken it costs nothing, which is soon in most files.
+type spread struct {
+	low, high float64
+	broken    bool
+}
+
+// mostUnits is the most ULPs or last digits that are still worth a mention.
+const mostUnits = 9
+
+func (s *spread) add(units float64, ok bool) {
+	s.merge(spread{units, units, !ok || units > mostUnits || units == 0})
+}
+
+func (s *spread) merge(other spread) {
+	if s.high == 0 || other.high != 0 && other.low < s.low {
+		s.low = other.low
+	}
+	s.high, s.broken = max(s.high, other.high), s.broken || other.broken
+}
+
+func (s *spread) holds() bool { return !s.broken && s.high > 0 }
+
+// likeness tests simple descriptions that may fit every differing pair.
+type likeness struct {
+	lastDigits, narrowULPs, doubleULPs spread
+	// sameAbs holds the one absolute difference of all pairs, until they vary.
+	sameAbs   float64
+	absVaries bool
+	// allBroken saves testing each in turn.
+	allBroken bool
+	pairs     int
+}
+
+// narrowFormat is the format below float64 whose ULPs are looked for.
+func (r *rules) narrowFormat() ieee.Format {
+	if r.format == ieee.F64 {
+		return ieee.F32
+	}
+	return r.format
+}
+
+func (l *likeness) add(r *rules, a, b number, d *distance) {
+	l.merge(&likeness{sameAbs: d.abs})
+	l.lastDigits.add(d.lastDigits, a.Kind != numtext.Hex && b.Kind != numtext.Hex)
+	if !l.narrowULPs.broken {
+		ulps, ok := ulpsApart(a, b, r.narrowFormat())
+		l.narrowULPs.add(float64(ulps), ok && (r.format != ieee.F64 || a.couldBeFloat32() && b.couldBeFloat32()))
+	}
+	// Converting to float64 would take longer than all the rest, so unless the
+	// user has asked about ULPs it is done only where differences are few.
+	const fewPairs = 256
+	if l.pairs++; l.pairs > fewPairs && r.ulps < 0 {
+		l.doubleULPs.broken = true
+	}
+	if !l.doubleULPs.broken {
+		ulps, ok := ulpsApart(a, b, ieee.F64)
+		l.doubleULPs.add(float64(ulps), ok)
+	}
+	l.allBroken = l.absVaries && l.lastDigits.broken && l.narrowULPs.broken && l.doubleULPs.broken
+}
+
+func (l *likeness) merge(other *likeness) {
+	l.lastDigits.merge(other.lastDigits)
+	l.narrowULPs.merge(other.narrowULPs)
+	l.doubleULPs.merge(other.doubleULPs)
+	if l.sameAbs == 0 {
+		l.sameAbs = other.sameAbs
+	}
+	l.absVaries = l.absVaries || other.absVaries || other.sameAbs != 0 && other.sameAbs != l.sameAbs
+}
+
+// couldBeFloat32 reports whether printing some float32 gives n.
+func (n number) couldBeFloat32() bool {
+	const roundingInApprox = 1e-15
+	x := math.Abs(n.Approx())
+	slack := float64(x * roundingInApprox)
+	if n.Kind != numtext.Hex {
+		slack += numtext.Scale(0.5, int(n.Exp))
+	}
+	return !n.Integer && math.Abs(float64(float32(x))-x) <= slack
+}

@@ -1,0 +1,278 @@
+package numdiff
+
+import (
+	"bytes"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/align"
+	"github.com/ulpscope/ulpscope/engine/internal/lines"
+	"github.com/ulpscope/ulpscope/engine/internal/numtext"
+)
+
+// tally is all that was found in one block. It points into the block's text.
+type tally struct {
+	counts
+	histogram histogram
+	likeness  likeness
+	maxUsed   float64
+	rows      []differingRow
+	layouts   []*layout
+	headings  headingLog
+	worst     []candidate
+	// firstNaN and firstNonFinite have line 0 where there is none.
+	firstNaN       int64
+	firstNonFinite candidate
+	// outOfStep says that a guessed block was given up, as its text doesn't match.
+	outOfStep bool
+	err       error
+}
+
+// differingRow sums up a row that is not neutral.
+type differingRow struct {
+	index int
+	line  [2]int64
+	kind  RowKind
+	// maxAbs and maxRel cover the finite pairs.
+	maxAbs, maxRel float64
+	// disagreement is the mean [align.Disagreement] of the row's numbers, rounded up.
+	disagreement int
+	failing      bool
+	// cutShort marks the side that ends within this row.
+	cutShort [2]bool
+}
+
+func (r *differingRow) status() finding.Status { return statusOf(true, r.failing) }
+
+// tallier tallies blocks, one after another.
+type tallier struct {
+	linePair
+	*tally
+	names   [2]string
+	guessed bool
+	row     rawRow
+	rest    [2][]byte
+	// floor is the severity that a pair must beat to be among the keep worst.
+	floor float64
+	keep  int
+	known layoutIndex
+	// lastMismatch is the index of the latest row whose text differs.
+	lastMismatch int
+	// slowLines is how many equal lines to scan before trying to count in bulk again.
+	slowLines, nextSlowLines int
+}
+
+func newTallier(r *rules, names [2]string, keep int) *tallier {
+	return &tallier{linePair: linePair{rules: r}, names: names, keep: keep}
+}
+
+// count tallies c into the memory of out.
+func (t *tallier) count(c *cut, floor float64, out *tally) {
+	*out = tally{rows: out.rows[:0], worst: out.worst[:0], layouts: out.layouts[:0], headings: out.headings[:0]}
+	t.tally, t.guessed, t.floor, t.rest = out, c.guessed, floor, c.text
+	t.row = rawRow{line: [2]int64{c.start[sideA].Line + 1, c.start[sideB].Line + 1}}
+	t.known.reset()
+	t.lastMismatch, t.slowLines, t.nextSlowLines = -mismatchSpacing, 0, 0
+
+	for i, step := range c.script {
+		t.row.op = step.Op
+		run := t.rest
+		t.rest = [2][]byte{}
+		for side := range run {
+			if !step.Op.Has(side) {
+				run[side], t.rest[side] = nil, run[side]
+			} else if i < len(c.script)-1 {
+				run[side], t.rest[side] = lines.Split(run[side], int(step.Count))
+			}
+		}
+		t.countRun(run[sideA], run[sideB])
+	}
+	if t.guessed && t.row.index-t.lastMismatch < mismatchSpacing {
+		t.outOfStep = true
+	}
+}
+
+func (t *tallier) countRun(a, b []byte) {
+	mayBeEqual := t.row.op == align.Both && t.sameBytesAreEqual()
+	for len(a)+len(b) > 0 && t.err == nil && !t.outOfStep {
+		lineA, restA := lines.Cut(a)
+		lineB, restB := lines.Cut(b)
+		switch {
+		case t.row.op != align.Both:
+			t.countOneSided(lineA, lineB)
+		case mayBeEqual && bytes.Equal(lineA, lineB):
+			length := len(lineA) + len(lines.Whole(restA[:commonPrefix(restA, restB)]))
+			t.countEqual(a[:length])
+			a, b = a[length:], b[length:]
+			continue
+		default:
+			t.Scan(sideA, lineA)
+			t.Scan(sideB, lineB)
+			t.countPair()
+		}
+		t.row.advance(1)
+		a, b = restA, restB
+	}
+}
+
+// commonPrefix is the length of the bytes that a and b start with alike.
+func commonPrefix(a, b []byte) int {
+	n, length := min(len(a), len(b)), 0
+	for _, stride := range [...]int{2048, 128, 8} {
+		for length+stride <= n && bytes.Equal(a[length:length+stride], b[length:length+stride]) {
+			length += stride
+		}
+	}
+	for length < n && a[length] == b[length] {
+		length++
+	}
+	return length
+}
+
+// countEqual counts lines that are the same on both sides, by reading one side.
+func (t *tallier) countEqual(text []byte) {
+	const mostSlowLines, worthCountingInBulk = 64, 256
+	for len(text) > 0 && t.err == nil {
+		if t.slowLines == 0 && len(text) >= worthCountingInBulk && t.ignore == nil && !t.comma[sideA] {
+			numbers, length := numtext.CountPlain(text)
+			t.nextSlowLines = min(2*t.nextSlowLines+1, mostSlowLines)
+			if numbers > 0 {
+				t.compared += int64(numbers)
+				t.headings.note(t.row.index, nil)
+				t.row.advance(lines.Count(text[:length]))
+				text, t.nextSlowLines = text[length:], 1
+			}
+			t.slowLines = t.nextSlowLines
+			continue
+		}
+		t.slowLines = max(0, t.slowLines-1)
+		var line []byte
+		line, text = lines.Cut(text)
+		t.countEqualLine(line)
+		t.row.advance(1)
+	}
+}
+
+func (t *tallier) countEqualLine(raw []byte) {
+	line := t.Scan(sideA, raw)
+	for i := range line.Numbers {
+		if line.Numbers[i].Kind == numtext.NaN {
+			t.Scan(sideB, raw)
+			t.countPair()
+			return
+		}
+	}
+	t.noteLine(sideA)
+	t.compared += int64(len(line.Numbers))
+}
+
+// noteLine takes note of a scanned line apart from its numbers.
+func (t *tallier) noteLine(side int) {
+	line := &t.lines[side]
+	if t.ignored[side] && (side == sideA || !t.row.op.Has(sideA) || !t.ignored[sideA]) {
+		t.ignoredLines++
+	}
+	if len(line.Skeleton) > len(line.Numbers) && t.err == nil && bytes.IndexByte(line.Skeleton, 0) >= 0 {
+		t.err = lines.BinaryError(t.names[side], t.row.line[side])
+	}
+	if side == sideA && !line.Blank() {
+		t.textRows++
+		t.headings.note(t.row.index, line)
+	}
+}
+
+func (t *tallier) countOneSided(lineA, lineB []byte) {
+	side, raw, kind := sideA, lineA, OnlyInA
+	if t.row.op == align.OnlyB {
+		side, raw, kind = sideB, lineB, OnlyInB
+	}
+	blank := t.Scan(side, raw).Blank()
+	t.noteLine(side)
+	switch {
+	case !blank:
+		t.rows = append(t.rows, differingRow{index: t.row.index, line: t.row.line, kind: kind, failing: true})
+	case !t.ignored[side]:
+		t.strayBlanks++
+	}
+}
+
+// mismatchSpacing is how many rows apart two text mismatches must be, for the
+// rows between to show that the sides are still in step.
+const mismatchSpacing = 5
+
+func (t *tallier) countPair() {
+	t.noteLine(sideA)
+	t.noteLine(sideB)
+	if t.comparable() {
+		t.countNumbers()
+		return
+	}
+	if t.guessed && (t.row.index-t.lastMismatch < mismatchSpacing || t.lines[sideA].Blank() || t.lines[sideB].Blank()) {
+		t.outOfStep = true
+	}
+	t.lastMismatch = t.row.index
+	t.rows = append(t.rows, differingRow{
+		index: t.row.index, line: t.row.line, kind: TextMismatch, failing: true,
+		cutShort: [2]bool{t.cutShort(sideA), t.cutShort(sideB)},
+	})
+}
+
+func (t *tallier) countNumbers() {
+	count := len(t.lines[sideA].Numbers)
+	t.compared += int64(count)
+	row := differingRow{index: t.row.index, line: t.row.line, kind: Paired}
+	var shape *layout
+	var j judgement
+	for i := range count {
+		a, b := t.number(sideA, i), t.number(sideB, i)
+		t.judge(a, b, &j)
+		t.outcomes[j.outcome]++
+		if j.outcome == bothNaN && t.firstNaN == 0 {
+			t.firstNaN = row.line[sideA]
+		}
+		if j.outcome < finiteDifference && !j.failing {
+			continue
+		}
+		if shape == nil {
+			shape = t.known.find(&t.lines[sideA], t.tally)
+		}
+		if j.failing {
+			t.failing++
+			row.failing = true
+		}
+		weight := 1
+		if i == 0 {
+			weight = align.LeadWeight(count)
+		}
+		row.disagreement += weight * align.Disagreement(j.rel)
+		shape.column(i).add(row.line[sideA], &j, a.Integer || b.Integer)
+		if severity := t.severity(&j); severity > t.floor || j.outcome == nonFiniteDifference {
+			t.consider(candidate{severity: severity, row: row.index, line: row.line, field: i, layout: shape, a: *a.Number, b: *b.Number, raw: t.raw, judgement: j})
+		}
+		if j.outcome == finiteDifference {
+			t.countFinite(a, b, &j, &row)
+		}
+	}
+	if shape != nil {
+		weights := count + align.LeadWeight(count) - 1
+		row.disagreement = (row.disagreement + weights - 1) / weights
+		t.rows = append(t.rows, row)
+	}
+}
+
+func (t *tallier) countFinite(a, b number, j *judgement, row *differingRow) {
+	t.sumAbs += j.abs
+	t.sumRel += j.rel
+	t.histogram.add(j)
+	if j.used > t.maxUsed {
+		t.maxUsed = j.used
+	}
+	if j.abs > row.maxAbs {
+		row.maxAbs = j.abs
+	}
+	if j.rel > row.maxRel {
+		row.maxRel = j.rel
+	}
+	if !t.likeness.allBroken {
+		t.likeness.add(t.rules, a, b, &j.distance)
+	}
+}

@@ -1,0 +1,164 @@
+package numdiff
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+)
+
+// totals adds up the tallies of blocks, in order.
+type totals struct {
+	rules *rules
+	names [2]string
+
+	counts
+	rows      int64
+	lines     [2]int64
+	histogram histogram
+	likeness  likeness
+	maxUsed   float64
+	columns   columnSet
+	worst     ranking
+	profile   profile
+	structure structure
+	// first holds the first rows of each status, and those around them.
+	first          map[finding.Status][][]Row
+	firstFailure   *Located
+	firstNonFinite *Located
+	firstNaN       int64
+
+	shifts shiftDetector
+	// headings are those in force at the end of the last block, and inherited those at its start.
+	headings, inherited headings
+	pair                linePair
+}
+
+// How many of the first failing and tolerated rows a finding quotes.
+var quotedFirst = map[finding.Status]int{finding.Failing: 20, finding.Tolerated: 3}
+
+func newTotals(r *rules, names [2]string, keep int) *totals {
+	return &totals{rules: r, names: names, worst: ranking{keep: keep}, first: map[finding.Status][][]Row{}, pair: linePair{rules: r}}
+}
+
+// accept adds the next block, unless it was a wrong guess.
+func (t *totals) accept(j *job) bool {
+	j.firstRow = t.rows
+	shifts := t.shifts
+	if shifted := shifts.observe(&j.block, j.tally.rows); j.guessed && (shifted || j.tally.outOfStep) {
+		return false
+	}
+	t.shifts = shifts
+
+	found := &j.tally
+	t.merge(&found.counts)
+	t.histogram.merge(&found.histogram)
+	t.likeness.merge(&found.likeness)
+	t.maxUsed = max(t.maxUsed, found.maxUsed)
+	t.firstNaN = earliest(t.firstNaN, found.firstNaN)
+	t.inherited = t.headings
+	for _, l := range found.layouts {
+		t.columns.add(l, found.headings.after(l.headingChanges, t.inherited), t.rules.comma[sideA])
+	}
+	if t.firstNonFinite == nil && found.firstNonFinite.layout != nil {
+		t.firstNonFinite = new(found.firstNonFinite.locate(&j.block))
+	}
+
+	view := &blockView{block: &j.block, log: found.headings, inherited: t.inherited, pair: &t.pair}
+	t.worst.add(found.worst, view)
+	t.quote(found.rows, view)
+	for i := range found.rows {
+		t.profile.add(&found.rows[i])
+		t.structure.add(&found.rows[i], j.firstRow)
+	}
+	t.advance(j)
+	return true
+}
+
+func (t *totals) advance(j *job) {
+	if log := j.tally.headings; len(log) > 0 {
+		t.headings = log.after(len(log), nil).clone()
+	}
+	for _, step := range j.script {
+		t.rows += int64(step.Count)
+		for side := range t.lines {
+			if step.Op.Has(side) {
+				t.lines[side] += int64(step.Count)
+			}
+		}
+	}
+}
+
+// quote keeps the first differing rows.
+func (t *totals) quote(rows []differingRow, view *blockView) {
+	const context = 2
+	failing, tolerated := quotedFirst[finding.Failing]-len(t.first[finding.Failing]), quotedFirst[finding.Tolerated]-len(t.first[finding.Tolerated])
+	for i := range rows {
+		row, wanted := &rows[i], &tolerated
+		if row.failing {
+			wanted = &failing
+		}
+		if *wanted > 0 {
+			*wanted--
+			t.first[row.status()] = append(t.first[row.status()], view.around(row.index, anyField, context))
+		}
+		if t.firstFailure == nil && row.failing && row.kind == Paired {
+			t.firstFailure = firstFailureIn(view.around(row.index, anyField, 0)[0])
+		}
+	}
+}
+
+func firstFailureIn(row Row) *Located {
+	i := slices.IndexFunc(row.Pairs, func(p Pair) bool { return p.Failing })
+	if i < 0 {
+		return nil
+	}
+	span := row.A.Spans[i]
+	return &Located{Row: row.Index, LineA: row.A.Number, LineB: row.B.Number, Column: span.Column, Label: span.Label, Difference: row.Pairs[i].Difference}
+}
+
+func (t *totals) figures() Figures {
+	_, all := t.histogram.split(math.MinInt32)
+	finite := t.outcomes[finiteDifference]
+	f := Figures{
+		Compared: t.compared, Differing: t.differing(), Failing: t.failing,
+		TextMismatches: t.structure.mismatches.count,
+		OnlyInA:        t.structure.only[sideA].count, OnlyInB: t.structure.only[sideB].count,
+		MaxAbs: finding.Float(all.maxAbs), MaxRel: finding.Float(all.maxRel),
+		MeanAbs: mean(t.sumAbs, finite), MeanPercent: 100 * mean(t.sumRel, finite),
+		Thresholds: t.thresholds(),
+		NonFinite:  t.outcomes[nonFiniteDifference], BothNaN: t.outcomes[bothNaN], SignedZeros: t.outcomes[signedZero],
+		LinesA: t.lines[sideA], LinesB: t.lines[sideB], Rows: t.rows,
+		Worst:   located(t.worst.pairs[:min(storedWorst, len(t.worst.pairs))]),
+		Columns: t.columns.figures(),
+		Profile: t.profile.figures(t.lines[sideA]),
+	}
+	if t.rules.hasLimit() {
+		f.ToleranceUsed = new(finding.Float(t.maxUsed))
+	}
+	return f
+}
+
+// thresholds has Sharp's five rows, after finer ones where these say more.
+func (t *totals) thresholds() []Threshold {
+	const coarsest, sharpsFinest, mostFiner = -1, -5, 4
+	var rows []Threshold
+	for decade := coarsest; decade >= lowestDecade && len(rows) < coarsest-sharpsFinest+1+mostFiner; decade-- {
+		_, above := t.histogram.split(decade)
+		if decade >= sharpsFinest || finding.Float(above.maxAbs) > rows[len(rows)-1].MaxAbs {
+			rows = append(rows, Threshold{finding.Float(decadeEdges[decade+2-lowestDecade]), finding.Float(above.maxAbs), above.count})
+		}
+	}
+	slices.Reverse(rows)
+	return rows
+}
+
+func (t *totals) verdict() finding.Verdict {
+	switch {
+	case t.failing > 0 || t.structure.differs():
+		return finding.Fail
+	case t.compared == 0 && (t.textRows == 0 || t.ignoredLines > 0):
+		return finding.Inconclusive
+	}
+	return finding.Pass
+}

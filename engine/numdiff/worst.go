@@ -1,0 +1,131 @@
+package numdiff
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/numtext"
+)
+
+// How many of the worst pairs a finding holds, and a live source.
+const (
+	storedWorst = 20
+	liveWorst   = 1000
+)
+
+// severity orders pairs: by the share of the tolerance that they take, so that
+// failures come first, or without a tolerance by their relative error.
+func (r *rules) severity(j *judgement) float64 {
+	const aboveAnyShare = 1e300
+	switch {
+	case j.outcome != finiteDifference:
+		return math.Inf(1)
+	case j.used <= aboveAnyShare:
+		return j.used
+	}
+	return aboveAnyShare * max(j.rel, 1e-290)
+}
+
+// candidate is a pair that may be among the worst. It points into its block.
+type candidate struct {
+	severity   float64
+	row, field int
+	line       [2]int64
+	layout     *layout
+	a, b       numtext.Number
+	raw        [2][]byte
+	judgement  judgement
+}
+
+// consider keeps c for now. Ties go to the earlier pair, so the floor can rise
+// as soon as there are enough.
+func (t *tallier) consider(c candidate) {
+	if c.judgement.outcome == nonFiniteDifference && t.firstNonFinite.layout == nil {
+		t.firstNonFinite = c
+	}
+	if c.severity <= t.floor {
+		return
+	}
+	if t.worst = append(t.worst, c); len(t.worst) >= 2*t.keep {
+		t.worst = worstFirst(t.worst, t.keep)
+		t.floor = t.worst[t.keep-1].severity
+	}
+}
+
+func worstFirst(candidates []candidate, keep int) []candidate {
+	slices.SortFunc(candidates, func(x, y candidate) int {
+		return cmp.Or(cmp.Compare(y.severity, x.severity), x.row-y.row, x.field-y.field)
+	})
+	return candidates[:min(keep, len(candidates))]
+}
+
+// locate copies c out of its block. The layout must have been named.
+func (c *candidate) locate(b *block) Located {
+	return Located{
+		Row: b.firstRow + int64(c.row), LineA: c.line[sideA], LineB: c.line[sideB],
+		Column:     utf8.RuneCount(c.raw[sideA][:c.a.Start]) + 1,
+		Label:      c.layout.label(c.field),
+		Difference: c.judgement.difference(number{&c.a, c.raw[sideA]}, number{&c.b, c.raw[sideB]}),
+	}
+}
+
+func (j *judgement) difference(a, b number) Difference {
+	return Difference{A: string(a.text()), B: string(b.text()), Abs: finding.Float(j.abs), Rel: finding.Float(j.rel), Failing: j.failing}
+}
+
+// ranked is one of the worst pairs. Those that a finding will hold have the rows around them.
+type ranked struct {
+	Located
+	severity float64
+	context  []Row
+}
+
+// ranking holds the worst pairs so far, worst first.
+type ranking struct {
+	keep  int
+	pairs []ranked
+}
+
+// floor is the severity that a later pair must beat.
+func (r *ranking) floor() float64 {
+	if len(r.pairs) < r.keep {
+		return -1
+	}
+	return r.pairs[r.keep-1].severity
+}
+
+// add merges a block's candidates, and reports whether any got in. The slice
+// of pairs is replaced and not changed, so that it can be shared.
+func (r *ranking) add(candidates []candidate, view *blockView) bool {
+	floor := r.floor()
+	candidates = worstFirst(slices.DeleteFunc(candidates, func(c candidate) bool { return c.severity <= floor }), r.keep)
+	if len(candidates) == 0 {
+		return false
+	}
+	old, merged := r.pairs, make([]ranked, 0, min(r.keep, len(r.pairs)+len(candidates)))
+	for len(merged) < cap(merged) {
+		if len(candidates) == 0 || len(old) > 0 && old[0].severity >= candidates[0].severity {
+			merged, old = append(merged, old[0]), old[1:]
+			continue
+		}
+		c := &candidates[0]
+		pair := ranked{Located: c.locate(view.block), severity: c.severity}
+		if len(merged) < storedWorst {
+			pair.context = view.around(c.row, c.field, 1)
+		}
+		merged, candidates = append(merged, pair), candidates[1:]
+	}
+	r.pairs = merged
+	return true
+}
+
+func located(pairs []ranked) []Located {
+	all := make([]Located, len(pairs))
+	for i := range pairs {
+		all[i] = pairs[i].Located
+	}
+	return all
+}
