@@ -1,0 +1,81 @@
+package diff
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/colorprofile"
+	uv "github.com/charmbracelet/ultraviolet"
+)
+
+// noisy is a table in which every number differs in its last digits.
+func noisy(lines, columns int) (a, b string) {
+	random := rand.New(rand.NewPCG(1, 1))
+	var sides [2]strings.Builder
+	for range lines {
+		for range columns {
+			x := 1 + random.Float64()
+			fmt.Fprintf(&sides[0], " %.16e", x)
+			fmt.Fprintf(&sides[1], " %.16e", x*(1+1e-13*random.ExpFloat64()))
+		}
+		sides[0].WriteByte('\n')
+		sides[1].WriteByte('\n')
+	}
+	return sides[0].String(), sides[1].String()
+}
+
+// BenchmarkKeyToFrame times a key, any reading that it causes, and the next
+// frame, at 200×60 on two 37 MB files in which every number differs.
+func BenchmarkKeyToFrame(b *testing.B) {
+	left, right := noisy(200_000, 8)
+	c := compare(b, left, right, rel("1e-12"))
+	for _, bench := range []struct{ name, first, keys string }{
+		{"line", "", "j"}, {"page", "", "pgdown"}, {"failure", "", "e E"}, {"ends", "", "G g"},
+		{"worst", "v", "j k"}, {"chart", "V", "l h"}, {"views", "", "v"},
+	} {
+		b.Run(bench.name, func(b *testing.B) {
+			d := browse(b, c, 200, 60)
+			d.press(bench.first)
+			keys := strings.Fields(bench.keys)
+			for i := 0; b.Loop(); i++ {
+				d.press(keys[i%len(keys)])
+				d.View()
+			}
+		})
+	}
+}
+
+func TestScrollingOneLineSendsLittle(t *testing.T) {
+	const width, height = 120, 36 // what 120×40 leaves a pane
+	for _, columns := range []int{2, 4, 8} {
+		a, b := noisy(300, columns)
+		d := browse(t, compare(t, a, b, rel("1e-13")), width, height)
+		var sent bytes.Buffer
+		terminal := uv.NewTerminalRenderer(&sent, []string{"TERM=xterm-256color"})
+		terminal.SetColorProfile(colorprofile.TrueColor)
+		terminal.SetFullscreen(true)
+		terminal.SetScrollOptim(true)
+		terminal.Resize(width, height)
+		screen := uv.NewScreenBuffer(width, height)
+		most := 0
+		for step := range 120 {
+			d.press("j")
+			sent.Reset()
+			screen.Clear()
+			uv.NewStyledString(d.View()).Draw(screen, screen.Bounds())
+			terminal.Render(screen.RenderBuffer)
+			if err := terminal.Flush(); err != nil {
+				t.Fatal(err)
+			}
+			if step > 0 {
+				most = max(most, sent.Len())
+			}
+		}
+		if t.Logf("%d columns: at most %d bytes", columns, most); most == 0 || most >= 1000 {
+			t.Errorf("with %d columns, one line cost %d bytes", columns, most)
+		}
+	}
+}

@@ -1,0 +1,277 @@
+// Package diff is the workbench's pane for a numeric comparison: the two files
+// row by row, the worst pairs, a summary, the columns and the error along the file.
+package diff
+
+import (
+	"context"
+	"regexp"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/numdiff"
+	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/list"
+	"github.com/ulpscope/ulpscope/panes/internal/styled"
+	"github.com/ulpscope/ulpscope/panes/theme"
+	"github.com/ulpscope/ulpscope/sessions"
+)
+
+// view is one of the pane's screens. Its name is shown, and saved in sessions.
+type view string
+
+const (
+	linesView   view = "lines"
+	worstView   view = "worst"
+	summaryView view = "summary"
+	columnsView view = "columns"
+	errorView   view = "error"
+)
+
+var views = []view{linesView, worstView, summaryView, columnsView, errorView}
+
+type pane struct {
+	ctx           context.Context
+	canRerun      bool
+	keys          keys
+	theme         theme.Theme
+	pens          styled.Pens
+	width, height int
+
+	results
+	marks []sessions.Mark
+
+	view view
+	// back is the view from which ⏎ came to the lines, if any.
+	back   view
+	filter numdiff.Filter
+	// query is the last search as typed, and pattern is nil once its highlight is dismissed.
+	query   string
+	pattern *regexp.Regexp
+
+	lines          lines
+	worst, columns listing
+	summary        summary
+	profile        profile
+	inspector      *inspector
+
+	traffic
+	// outbox collects the commands of one Update.
+	outbox []tea.Cmd
+}
+
+// New returns the pane for findings of [numdiff.Kind].
+func New(setup panes.Setup) panes.Pane {
+	p := &pane{
+		ctx: setup.Context, canRerun: setup.CanRerun, keys: newKeys(),
+		view: linesView, filter: numdiff.DifferingRows,
+		lines: lines{opening: true},
+	}
+	p.setTheme(setup.Theme)
+	p.request = setup.Request
+	p.adoptOptions()
+	return p
+}
+
+func (p *pane) setTheme(t theme.Theme) {
+	p.theme, p.pens = t, styled.PensOf(t)
+}
+
+func (p *pane) send(cmd tea.Cmd) { p.outbox = append(p.outbox, cmd) }
+
+func (p *pane) notify(text string) { p.send(panes.Notify(text)) }
+
+// Update implements [panes.Pane].
+func (p *pane) Update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case panes.SizeMsg:
+		p.width, p.height = msg.Width, msg.Height
+		p.forgetDrawings()
+	case panes.ThemeMsg:
+		p.setTheme(msg.Theme)
+		p.forgetDrawings()
+	case panes.RestoreMsg:
+		p.restore(msg.State)
+	case answer:
+		p.receive(msg)
+	case tea.KeyPressMsg, tea.MouseWheelMsg, tea.MouseClickMsg, panes.GoToMsg, searchMsg, lineMsg, toleranceMsg:
+		p.enqueue(msg)
+	default:
+		p.updateResults(msg)
+	}
+	p.settle()
+	cmds := p.outbox
+	p.outbox = nil
+	return tea.Batch(cmds...)
+}
+
+// settle does whatever the pane's state now allows or calls for.
+func (p *pane) settle() {
+	p.catchUp()
+	p.open()
+	p.arrange()
+	for len(p.queue) > 0 && !p.waiting() {
+		input := p.queue[0]
+		p.queue = p.queue[1:]
+		p.act(input)
+		p.arrange()
+	}
+	p.prefetch()
+	p.fetchPreview()
+}
+
+// arrange brings the open view up to date, and its cursor onto the screen.
+func (p *pane) arrange() {
+	switch p.view {
+	case linesView:
+		p.keepCursorOnScreen()
+		p.followCursor()
+	case worstView, columnsView:
+		p.arrangeListing()
+	case summaryView:
+		p.arrangeSummary()
+	case errorView:
+		p.arrangeProfile()
+	}
+}
+
+// forgetDrawings drops what was laid out for other results, or another size or theme.
+func (p *pane) forgetDrawings() {
+	p.worst.table, p.columns.table = nil, nil
+	p.summary.lines = nil
+	p.profile.plot, p.profile.samples = nil, nil
+}
+
+// View implements [panes.Pane].
+func (p *pane) View() string {
+	if p.inspector != nil {
+		return p.inspector.View(p.width, p.height, p.theme)
+	}
+	f := p.frame()
+	var body, explanation []styled.Line
+	switch p.view {
+	case linesView:
+		body, explanation = p.drawLines(f.body), p.explainRow()
+	case worstView, columnsView:
+		body, explanation = p.drawListing(f.body), p.explainListing()
+	case summaryView:
+		body = p.drawSummary()
+	case errorView:
+		body, explanation = p.drawProfile(), p.explainStretch()
+	}
+	if p.problem != nil && p.view == linesView {
+		explanation = p.explainProblem()
+	}
+	screen := styled.Fill([]styled.Line{p.drawStrip()}, f.strip)
+	screen = append(screen, styled.Fill(body, f.body)...)
+	return styled.Screen(append(screen, styled.Fill(explanation, f.explanation)...), p.width, p.height)
+}
+
+// frame is the heights of the pane's parts, from the top.
+type frame struct{ strip, body, explanation int }
+
+func (p *pane) frame() frame {
+	var f frame
+	if p.height >= 6 {
+		f.strip = 1
+	}
+	switch {
+	case p.view == summaryView:
+	case p.height >= 14 && p.view == linesView:
+		f.explanation = 4 + min(len(p.noteLines()), p.height/5)
+	case p.height >= 9:
+		f.explanation = 3
+	}
+	f.body = max(p.height-f.strip-f.explanation, 1)
+	return f
+}
+
+// drawStrip names the views, with the open one picked out, and the state of things.
+func (p *pane) drawStrip() styled.Line {
+	var names styled.Line
+	for _, v := range views {
+		pen := p.pens.Muted
+		if v == p.view {
+			pen = p.pens.Accent + p.pens.Selected
+		}
+		names = names.Add(pen, " "+string(v)+" ")
+	}
+	if names.Width()+2 > p.width {
+		names = styled.Text(p.pens.Key, " "+string(p.view)+" ")
+	}
+	rest := styled.Rule(p.pens.Rule, styled.Line{}, p.status(p.width-names.Width()-5), p.width-names.Width()-1)
+	return styled.Text(p.pens.Rule, "─").Join(names, rest)
+}
+
+// viewAt is the view whose name the strip has at column x.
+func (p *pane) viewAt(x int) (view, bool) {
+	end, found := 1, view("")
+	for _, v := range views {
+		if end += len(v) + 2; found == "" && x < end {
+			found = v
+		}
+	}
+	return found, found != "" && end < p.width
+}
+
+// status is as much as fits of what qualifies the view, the most pressing first.
+func (p *pane) status(width int) styled.Line {
+	var parts []string
+	if p.trip != nil && p.trip.searching {
+		parts = append(parts, "searching, Esc stops")
+	}
+	if p.stored {
+		parts = append(parts, "stored excerpts")
+	}
+	if p.view == linesView || p.view != summaryView && p.view != errorView && p.filter == numdiff.FailingRows {
+		parts = append(parts, filterName(p.filter))
+	}
+	var line styled.Line
+	for _, part := range append(parts, p.options.Tolerance.String()) {
+		if line.Width() > 0 {
+			part = " · " + part
+		}
+		if longer := line.Add(p.pens.Muted, part); longer.Width() <= width {
+			line = longer
+		}
+	}
+	return line
+}
+
+func filterName(filter numdiff.Filter) string {
+	switch filter {
+	case numdiff.AllRows:
+		return "all"
+	case numdiff.FailingRows:
+		return "failing"
+	default:
+		return "differing"
+	}
+}
+
+// message is a sentence in place of a view that has nothing to show.
+func (p *pane) message(text string) []styled.Line {
+	return append(make([]styled.Line, min(p.height/6, 1)), indent(styled.Wrap(p.pens.Muted, text, p.width-3), 2)...)
+}
+
+func indent(lines []styled.Line, by int) []styled.Line {
+	for i, line := range lines {
+		lines[i] = styled.Line{}.Space(by).Join(line)
+	}
+	return lines
+}
+
+func (p *pane) inputName(side int) string {
+	if side < len(p.request.Inputs) {
+		return p.request.Inputs[side]
+	}
+	return finding.SideName(side)
+}
+
+// listHeight is the number of rows that a body of the open view shows under its heading.
+func (p *pane) listHeight() int { return p.frame().body - p.headingHeight() }
+
+func (p *pane) headingHeight() int { return min(p.frame().body/3, 1) }
+
+// step is how far input moves down the open view, if it is a key that moves or the wheel.
+func (p *pane) step(input tea.Msg) (int, bool) { return list.Step(input, &p.keys.Keys, p.listHeight()) }

@@ -1,0 +1,240 @@
+package diff
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/ulpscope/ulpscope/engine/numdiff"
+	"github.com/ulpscope/ulpscope/panes"
+)
+
+// patience is how long keys queue behind a search, or behind a run that has no
+// rows yet. A key that comes later is from someone who has stopped waiting.
+const patience = 500 * time.Millisecond
+
+// traffic is the reading that is under way. Rows are read by commands, of three
+// sorts: a trip moves the cursor, a refill tops up the window around it, and a
+// preview quotes what another view's cursor is on. Input that comes during a
+// trip is queued, so that keys mean the same however fast they are typed.
+type traffic struct {
+	trip, refill *errand
+	preview      preview
+	queue        []tea.Msg
+	// queuedAt is when the queue last began to fill.
+	queuedAt time.Time
+}
+
+// errand is one reading of rows.
+type errand struct {
+	cancel    context.CancelFunc
+	started   time.Time
+	searching bool
+	// arrive takes the answer, if it has no error.
+	arrive func(answer)
+}
+
+// answer is the message that ends an errand. It is dropped if the errand is no longer wanted.
+type answer struct {
+	errand *errand
+	// row and window are set if found is.
+	found  bool
+	row    int64
+	window window
+	// unfolded is the rows that had to be unfolded to show row, if any.
+	unfolded []numdiff.Range
+	err      error
+}
+
+// locator finds a row. It runs in a command, so it must not touch the pane.
+type locator func(ctx context.Context, s source) (row int64, found bool, err error)
+
+func atRow(row int64) locator {
+	return func(context.Context, source) (int64, bool, error) { return row, true, nil }
+}
+
+func atLine(input int, line int64) locator {
+	return func(ctx context.Context, s source) (int64, bool, error) {
+		row, err := s.RowOfLine(ctx, input, line)
+		return row, err == nil, err
+	}
+}
+
+// reading says what an errand reads.
+type reading struct {
+	locate locator
+	query  numdiff.Query
+	// unfold opens the fold that the row is in, a little.
+	unfold bool
+}
+
+// reach is how many rows are kept on each side of the cursor.
+func (p *pane) reach() int { return max(3*p.height, 60) }
+
+// around reads the window around the row that locate finds.
+func (p *pane) around(locate locator) reading {
+	return reading{locate: locate, query: numdiff.Query{
+		Before: p.reach(), After: p.reach(), Show: p.filter, Context: contextRows,
+		Unfolded: slices.Concat(p.lines.unfolded, p.markedRows()),
+	}}
+}
+
+// onto is like around, but shows the row even if the filter hides it.
+func (p *pane) onto(locate locator) reading {
+	r := p.around(locate)
+	r.unfold = true
+	return r
+}
+
+func (r reading) read(ctx context.Context, s source) (a answer, w numdiff.Window) {
+	if a.row, a.found, a.err = r.locate(ctx, s); !a.found || a.err != nil {
+		return a, w
+	}
+	a.row = max(min(a.row, s.Len()-1), 0)
+	r.query.Around = a.row
+	w, a.err = s.Window(ctx, r.query)
+	if a.err == nil && r.unfold && w.At < len(w.Rows) && w.Rows[w.At].Kind == numdiff.Folded {
+		a.unfolded = []numdiff.Range{surroundings(a.row)}
+		r.query.Unfolded = append(r.query.Unfolded, a.unfolded...)
+		w, a.err = s.Window(ctx, r.query)
+	}
+	return a, w
+}
+
+func surroundings(row int64) numdiff.Range {
+	return numdiff.Range{First: max(row-contextRows, 0), End: row + contextRows + 1}
+}
+
+func (p *pane) dispatch(r reading, arrive func(answer)) *errand {
+	ctx, cancel := context.WithCancel(p.ctx)
+	e := &errand{cancel: cancel, started: time.Now(), arrive: arrive}
+	s, pattern := p.source, p.pattern
+	p.send(func() tea.Msg {
+		defer cancel()
+		total := s.Len()
+		a, rows := r.read(ctx, s)
+		a.errand, a.window = e, newWindow(rows, pattern)
+		a.window.around, a.window.total = a.row, total
+		return a
+	})
+	return e
+}
+
+// travel starts a trip. If it finds its row, the window is replaced, the cursor
+// is put on that row and arrive is called. If not, missed is.
+func (p *pane) travel(r reading, arrive func(), missed func()) {
+	p.abandon()
+	p.trip = p.dispatch(r, func(a answer) {
+		if !a.found {
+			missed()
+			return
+		}
+		p.lines.unfold(a.unfolded...)
+		p.setWindow(a.window)
+		p.lines.row = a.row
+		if len(a.window.rows) > 0 {
+			arrive()
+		}
+	})
+}
+
+// abandon gives up the trip and the refill.
+func (p *pane) abandon() {
+	p.lines.outdated = p.lines.outdated || p.refill != nil
+	p.trip.stop()
+	p.refill.stop()
+	p.trip, p.refill = nil, nil
+}
+
+func (e *errand) stop() {
+	if e != nil {
+		e.cancel()
+	}
+}
+
+func (p *pane) receive(a answer) {
+	switch a.errand {
+	case p.trip:
+		p.trip = nil
+	case p.refill:
+		p.refill = nil
+	case p.preview.errand:
+		p.preview.errand = nil
+	default:
+		return
+	}
+	switch {
+	case a.err == nil:
+		a.errand.arrive(a)
+	case !errors.Is(a.err, context.Canceled):
+		p.problem = a.err
+		p.send(panes.Complain(a.err))
+	}
+}
+
+// prefetch refills the window before the cursor gets to its edge, or when it is out of date.
+func (p *pane) prefetch() {
+	l := &p.lines
+	if p.source == nil || p.trip != nil || p.refill != nil || p.problem != nil || l.wanted != nil || p.ctx.Err() != nil {
+		return
+	}
+	at, near := l.window.find(l.row), p.reach()/2
+	short := !l.window.atStart && at < near || !l.window.atEnd && len(l.window.rows)-at <= near
+	if !l.outdated && (!short || l.row == l.window.around) {
+		return
+	}
+	l.outdated = false
+	from := l.row
+	p.refill = p.dispatch(p.around(atRow(from)), func(a answer) {
+		// The cursor may have outrun the answer, and the next refill will be around it.
+		if l.row != from && !a.window.holds(l.row) {
+			l.outdated = true
+			return
+		}
+		a.window.around = from
+		p.setWindow(a.window)
+	})
+}
+
+// waiting is whether input has to queue.
+func (p *pane) waiting() bool {
+	return p.trip != nil || p.running && len(p.lines.window.rows) == 0 && p.needsRows(p.queue[0])
+}
+
+func (p *pane) needsRows(input tea.Msg) bool {
+	pressed, isKey := input.(tea.KeyPressMsg)
+	_, isTolerance := input.(toleranceMsg)
+	return p.view == linesView && !isTolerance && (!isKey || !key.Matches(pressed, p.keys.View, p.keys.Back))
+}
+
+func (p *pane) enqueue(input tea.Msg) {
+	pressed, _ := input.(tea.KeyPressMsg)
+	back := key.Matches(pressed, p.keys.Back)
+	if t := p.trip; t != nil {
+		slow := time.Since(t.started) > patience
+		repeats := key.Matches(pressed, p.keys.NextMatch, p.keys.PreviousMatch)
+		if back && (slow || t.searching) || t.searching && slow && !repeats {
+			p.abandon()
+			p.queue, p.lines.opening, p.lines.wanted = nil, false, nil
+			p.notify("Stopped looking.")
+			if back {
+				return
+			}
+		}
+	} else if back || time.Since(p.queuedAt) > patience {
+		p.queue = slices.DeleteFunc(p.queue, p.needsRows)
+	}
+	if len(p.queue) == 0 {
+		p.queuedAt = time.Now()
+	}
+	p.queue = append(p.queue, input)
+}
+
+// Busy implements [panes.Seeker].
+func (p *pane) Busy() bool {
+	return p.trip != nil || p.preview.errand != nil
+}
