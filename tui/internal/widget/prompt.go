@@ -148,7 +148,8 @@ func (p *Prompt) line(t theme.Theme, width int) string {
 	cursor := finding.Visible(string(text[at]))
 	room := width - Width(label) - Width(cursor) - 1
 	if excess := Width(before) - room; excess > 0 {
-		before = ansi.TruncateLeft(before, excess+1, theme.Ellipsis)
+		// One cell is for the ellipsis, and one for a wide character on the cut, which is kept.
+		before = ansi.TruncateLeft(before, excess+2, theme.Ellipsis)
 	}
 	after := strings.TrimRight(finding.Visible(string(text[at+1:])), " ")
 	return Cut(label+before+t.Selected.Render(cursor)+after, width)
