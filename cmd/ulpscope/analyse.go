@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ulpscope/ulpscope/engine"
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/sessions"
+)
+
+// analyse runs a request and sends its finding where the flags say. Every
+// command that judges something ends here. A request with no kind has it told
+// from the inputs' content.
+func (a *app) analyse(cmd *cobra.Command, request finding.Request, out outputs) error {
+	inputs := a.newInputs(out)
+	defer closeInputs(inputs)
+	return a.analyseFrom(cmd, request, inputs, out)
+}
+
+// newInputs keeps and hashes streams only where the flags need it.
+func (a *app) newInputs(out outputs) *input.Set {
+	return input.NewSet(input.Options{Stdin: a.stdin, Keep: out.interactive || out.embed, Hash: out.save != ""})
+}
+
+// closeInputs ignores failure: by then the inputs have been read, and checked as they were.
+func closeInputs(inputs *input.Set) { _ = inputs.Close() }
+
+// analyseFrom is analyse for a command that puts inputs of its own in a set from newInputs.
+func (a *app) analyseFrom(cmd *cobra.Command, request finding.Request, inputs *input.Set, out outputs) error {
+	ctx := cmd.Context()
+	a.attempt = attempt{request: request, reports: out.reports}
+	if err := out.checkFlags(cmd); err != nil {
+		return err
+	}
+	if err := a.claimOutputs(out); err != nil {
+		return err
+	}
+	if a.opensWorkbench(out) {
+		return a.browse(ctx, request, inputs, out)
+	}
+	f, err := a.produce(ctx, request, inputs, out)
+	if err != nil {
+		return err
+	}
+	return a.deliver(ctx, &sessions.Session{Entries: []sessions.Entry{sessions.NewEntry(f)}}, out)
+}
+
+// produce does the long work: it runs the analysis and saves its finding.
+func (a *app) produce(ctx context.Context, request finding.Request, inputs *input.Set, out outputs) (*finding.Finding, error) {
+	if request.Kind == "" {
+		recognised, err := panes.Recognise(ctx, analyses(), inputs, request.Inputs)
+		if err != nil {
+			return nil, err
+		}
+		request, a.attempt.request = recognised, recognised
+	}
+	analysis, err := analysisFor(request)
+	if err != nil {
+		return nil, err
+	}
+	go sessions.ThisHost() // some kernels take 10 ms to name the processor
+	progress := newProgressLine(a.stderr, !out.quiet && isTerminal(a.stderr))
+	defer progress.clear()
+	f, err := analysis.Run(ctx, request, engine.Env{Inputs: inputs, Progress: progress.advance})
+	if ctx.Err() != nil {
+		// A signal also stops whatever feeds a pipe, and its early end is no result.
+		return nil, context.Cause(ctx)
+	}
+	if err != nil || out.save == "" {
+		return f, err
+	}
+	progress.show("saving")
+	if f, err = sessions.Describe(ctx, f, inputs); err != nil {
+		return nil, err
+	}
+	warnings, err := save(ctx, f, inputs, out)
+	progress.clear()
+	for _, warning := range warnings {
+		a.warn("%s: %s", out.save, warning)
+	}
+	return f, err
+}
+
+// save adds f to the session file, and returns what was wrong with the file before.
+func save(ctx context.Context, f *finding.Finding, inputs *input.Set, out outputs) (warnings []string, err error) {
+	store, id := sessions.New(), sessions.NewID()
+	if err := store.PutFinding(ctx, id, f, nil); err != nil {
+		return nil, err
+	}
+	if err := store.SaveAs(ctx, out.save); err != nil {
+		return nil, err
+	}
+	if out.embed {
+		err = store.Embed(ctx, id, inputs)
+	}
+	return store.Snapshot().Warnings, err
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/numdiff"
+	"github.com/ulpscope/ulpscope/sessions"
+)
+
+// addBareForms makes root open what it is given with no command.
+func (a *app) addBareForms(root *cobra.Command) {
+	var options numdiff.Options
+	var out outputs
+	addDiffFlags(root, &options)
+	out.addFlags(root)
+	version := root.Flags().Bool("version", false, "print the version")
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		isSession := len(args) == 1 && (sessions.IsSession(args[0]) || strings.HasSuffix(args[0], ".ulp"))
+		wantsDiff := !reflect.ValueOf(options).IsZero()
+		// For a session, --save makes a copy, which needs no workbench.
+		copies := isSession && out.save != ""
+		out.interactive = out.interactive || isTerminal(a.stdout) && !out.asksToPrint() && !copies
+		switch {
+		case *version && len(args) == 0:
+			return a.printVersion(cmd.Context())
+		case len(args) == 0:
+			return a.introduce(cmd)
+		case isSession && (wantsDiff || out.embed || copies && out.interactive):
+			return usageError(cmd, "a session keeps its own options and inputs; open it, then press t for the tolerance or s to save")
+		case isSession:
+			return a.showSession(cmd, args[0], out)
+		}
+		if err := checkBareInputs(cmd, args); err != nil {
+			return err
+		}
+		if !wantsDiff {
+			return a.analyse(cmd, finding.Request{Inputs: args, Command: append([]string{"ulpscope"}, args...)}, out)
+		}
+		request, err := numdiff.NewRequest(args[0], args[1], options)
+		if err != nil {
+			return usageError(cmd, "%w", err)
+		}
+		return a.analyse(cmd, request, out)
+	}
+}
+
+// introduce answers a plain "ulpscope". That is trouble, since a script whose
+// variables are empty must not pass.
+func (a *app) introduce(root *cobra.Command) error {
+	root.SetOut(a.stderr)
+	root.Printf("%s\n\nExamples:\n%s\n\nCommands:\n", root.Long, root.Example)
+	for _, cmd := range root.Commands() {
+		if cmd.IsAvailableCommand() {
+			root.Printf("  %-12s%s\n", cmd.Name(), cmd.Short)
+		}
+	}
+	root.Println()
+	if recoverable := sessions.Recoverable(root.Context()); len(recoverable) > 0 {
+		root.Println("Notes that were never saved:")
+		for _, r := range recoverable {
+			root.Printf("  %s from %s, in: %s\n", finding.Plural(int64(r.Marks), "mark"), r.Modified.Format("2 Jan 15:04"), finding.Visible(r.Command))
+			root.Printf("    ulpscope %s\n", finding.Visible(finding.ShellQuote(r.Path)))
+		}
+		root.Println()
+	}
+	return usageError(root, "name two inputs, a session or a command")
+}
+
+func checkBareInputs(root *cobra.Command, args []string) error {
+	first := args[0]
+	_, err := os.Lstat(first)
+	if errors.Is(err, fs.ErrNotExist) && first != "" && first != "-" && !input.IsRemote("", first) {
+		if suggestions := root.SuggestionsFor(first); len(suggestions) > 0 {
+			return usageError(root, "there is no command or file %q (did you mean %q?)", first, suggestions[0])
+		}
+		if len(args) != 2 {
+			return usageError(root, "there is no command or file %q", first)
+		}
+	}
+	switch {
+	case len(args) == 1 && first != "":
+		return usageError(root, "%s is not a session, so name a second input to compare it with", first)
+	case len(args) > 1 && slices.ContainsFunc(args, sessions.IsSession):
+		return usageError(root, "a session opens on its own, with no other input")
+	}
+	return exactly(2, "two inputs or one session")(root, args)
+}

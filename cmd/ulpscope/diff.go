@@ -1,0 +1,80 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/numdiff"
+	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/diff"
+)
+
+const diffHelp = `Compare the numbers in two texts, and the text between them.
+
+A pair of numbers passes if it is within any tolerance given. With none, the
+values must be equal, however they are written. An input may be a file, "-", a
+pipe or host:path (read through ssh), and may be compressed with gzip or zstd.
+
+Exit status: 0 pass, 1 fail, 2 trouble, 3 inconclusive.`
+
+const diffExamples = `  ulpscope diff -r 1e-9 -a 1e-14 expected.log run.log
+  ulpscope diff --as f32 --ulps 4 cpu.txt gpu.txt
+  ulpscope diff --last-digit 1 --ignore 'Elapsed.*' old.log new.log
+  ./simulate | ulpscope diff expected.log.gz - --report diff.html
+  ulpscope diff a.log cluster:run/b.log --save run.ulp --embed`
+
+func diffAnalysis() panes.Analysis {
+	return panes.Analysis{
+		Kind: numdiff.Kind, Title: "Diff", Recognise: recogniseDiff, Run: numdiff.Run, NewPane: diff.New,
+		OnlyReads: func(finding.Request) bool { return true },
+	}
+}
+
+func (a *app) diffCommand() *cobra.Command {
+	var options numdiff.Options
+	var out outputs
+	cmd := &cobra.Command{
+		Use:        "diff A B",
+		Short:      "Compare the numbers in two texts",
+		Long:       diffHelp,
+		Example:    diffExamples,
+		SuggestFor: []string{"compare", "cmp"},
+		Args:       exactly(2, "two inputs, A and B"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			request, err := numdiff.NewRequest(args[0], args[1], options)
+			if err != nil {
+				return usageError(cmd, "%w", err)
+			}
+			return a.analyse(cmd, request, out)
+		},
+	}
+	addDiffFlags(cmd, &options)
+	out.addFlags(cmd)
+	return cmd
+}
+
+func addDiffFlags(cmd *cobra.Command, options *numdiff.Options) {
+	flags := cmd.Flags()
+	flags.StringVarP(&options.Abs, "abs", "a", "", "pass if |a-b| is at most `X`")
+	flags.StringVarP(&options.Rel, "rel", "r", "", "pass if |a-b| / max(|a|,|b|) is at most `X`")
+	flags.StringVar(&options.ULPs, "ulps", "", "pass within `N` ULPs of float64, or of --as")
+	flags.StringVar(&options.As, "as", "", "round to `FORMAT` first: f16, bf16, f32 or f64")
+	flags.StringVar(&options.LastDigit, "last-digit", "", "pass within `N` units of the last printed digit")
+	flags.StringArrayVar(&options.Ignore, "ignore", nil, "skip what `REGEX` matches in a line (repeatable)")
+	flags.StringVar(&options.DecimalComma, "decimal-comma", "", "read 2,75 as 2.75 on `SIDE`: a, b or both")
+	flags.BoolVar(&options.FailOnNaN, "fail-on-nan", false, "fail a NaN even where both sides have one")
+	flags.BoolVar(&options.Lockstep, "lockstep", false, "pair line n with line n; never realign")
+	completeWords(cmd, "as", "f16", "bf16", "f32", "f64")
+	completeWords(cmd, "decimal-comma", "a", "b", "both")
+	for _, flag := range []string{"abs", "rel", "ulps", "last-digit", "ignore"} {
+		completeWords(cmd, flag)
+	}
+}
+
+func recogniseDiff(inputs []panes.Sample) (finding.Request, bool) {
+	if len(inputs) != 2 {
+		return finding.Request{}, false
+	}
+	request, err := numdiff.NewRequest(inputs[0].Name, inputs[1].Name, numdiff.Options{})
+	return request, err == nil
+}

@@ -1,0 +1,77 @@
+// Ulpscope says whether two runs' numbers differ, where that starts and why.
+// Run "ulpscope --help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+)
+
+func main() {
+	// A closed pipe then gives an error, so the exit status can still be the verdict.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	os.Exit(run(untilSignalled(), os.Args[1:], streams{os.Stdin, os.Stdout, os.Stderr}))
+}
+
+// streams are the standard streams of one invocation.
+type streams struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// app is what the commands of one invocation share.
+type app struct {
+	streams
+	// verdict sets the exit status. It stays a pass for a command that judges nothing.
+	verdict finding.Verdict
+	// attempt is what was under way, in case it ends in trouble.
+	attempt attempt
+}
+
+// run carries out a command line and returns its exit status.
+func run(ctx context.Context, args []string, s streams) int {
+	a := &app{streams: s, verdict: finding.Pass, attempt: guessAttempt(args)}
+	root := a.rootCommand()
+	root.SetArgs(shieldNegativeValues(args))
+	root.SetIn(s.stdin)
+	root.SetOut(s.stdout)
+	root.SetErr(s.stderr)
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return a.verdict.ExitStatus()
+	}
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		err = context.Cause(ctx)
+	}
+	a.reportTrouble(err)
+	return finding.Trouble.ExitStatus()
+}
+
+// untilSignalled ends at the first signal to stop. A second one kills as usual.
+func untilSignalled() context.Context {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	received := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as under nohup
+			signal.Notify(received, s)
+		}
+	}
+	go func() {
+		s := <-received
+		signal.Stop(received)
+		cancel(fmt.Errorf("stopped by a signal (%v) before there was a result", s))
+	}()
+	return ctx
+}
+
+// warn tells the user something on standard error, where a failure can't be told.
+func (a *app) warn(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.stderr, "ulpscope:", finding.Visible(fmt.Sprintf(format, args...)))
+}

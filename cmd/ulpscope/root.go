@@ -1,0 +1,40 @@
+package main
+
+import "github.com/spf13/cobra"
+
+const rootHelp = `Two runs gave different numbers. ulpscope says whether it matters, where it
+starts and why.
+
+Given two inputs or a session, it opens the workbench, or prints the report
+where there is no terminal. A command prints and exits, so it is safe in scripts.
+
+Exit status: 0 pass, 1 fail, 2 trouble, 3 inconclusive.`
+
+const rootExamples = `  ulpscope a.log b.log                 browse the differences
+  ulpscope cluster:run/out.log out.log read one side through ssh
+  ulpscope diff -r 1e-9 a.log b.log    print the verdict and exit
+  ulpscope run.ulp                     resume a saved session`
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:                        "ulpscope [A B | SESSION.ulp]",
+		Long:                       rootHelp,
+		Example:                    rootExamples,
+		Args:                       cobra.ArbitraryArgs,
+		SilenceErrors:              true,
+		SilenceUsage:               true,
+		SuggestionsMinimumDistance: 2,
+		PersistentPreRunE:          refuseEmptyValues,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%w", err) })
+	a.addBareForms(root)
+	root.AddCommand(
+		a.diffCommand(),
+		a.floatCommand(),
+		a.reportCommand(),
+		a.serveCommand(),
+		a.versionCommand(),
+	)
+	addCompletion(root)
+	return root
+}

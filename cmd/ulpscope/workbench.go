@@ -1,0 +1,48 @@
+package main
+
+import (
+	"context"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/tui"
+)
+
+// opensWorkbench reports whether the workbench is wanted and can be had.
+func (a *app) opensWorkbench(out outputs) bool {
+	if out.interactive && !isTerminal(a.stdout) {
+		a.warn("the workbench needs a terminal, so here is the report")
+		return false
+	}
+	return out.interactive
+}
+
+// browse runs a request in the workbench.
+func (a *app) browse(ctx context.Context, request finding.Request, inputs *input.Set, out outputs) error {
+	// ssh can ask for a password only while the terminal is in its normal mode.
+	for _, name := range request.Inputs {
+		if input.IsRemote(request.Dir, name) {
+			if _, err := inputs.Open(ctx, name); err != nil {
+				return err
+			}
+		}
+	}
+	options := tui.Options{Requests: []finding.Request{request}, Inputs: inputs, Session: out.save}
+	if request.Kind == "" {
+		options.Requests, options.Open = nil, request.Inputs
+	}
+	return a.workbench(ctx, options, out)
+}
+
+// resume opens a saved session in the workbench.
+func (a *app) resume(ctx context.Context, path string, out outputs) error {
+	return a.workbench(ctx, tui.Options{Session: path}, out)
+}
+
+func (a *app) workbench(ctx context.Context, options tui.Options, out outputs) (err error) {
+	options.Analyses, options.Embed, options.Reports = analyses(), out.embed, out.reports
+	options.Stdin, options.Stderr = a.stdin, a.stderr
+	// The workbench handles signals itself: it has a terminal to restore and notes to keep.
+	a.verdict, err = tui.Run(context.WithoutCancel(ctx), options)
+	return err
+}
