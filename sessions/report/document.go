@@ -36,7 +36,7 @@ type section struct {
 	Notes    []string
 	Facts    []finding.Fact
 	Tables   []table
-	Charts   []finding.Chart
+	Charts   []chart
 	Excerpts []excerpt
 
 	Inputs []input
@@ -202,6 +202,20 @@ func (s *section) addEvidence(evidence finding.Evidence) {
 			s.Excerpts = append(s.Excerpts, quoted)
 		}
 	}
+}
+
+// provenance says what the inputs were, and where and when they were read.
+func (s *section) provenance() []finding.Fact {
+	var facts []finding.Fact
+	for _, in := range s.Inputs {
+		if in.Size != "" {
+			facts = append(facts, finding.Fact{Label: in.Side, Value: cmp.Or(in.Path, in.Name) + ", " + in.Size})
+		}
+		if in.SHA256 != "" {
+			facts = append(facts, finding.Fact{Label: "SHA-256", Value: in.SHA256})
+		}
+	}
+	return append(facts, s.Origin...)
 }
 
 func commandsOf(request finding.Request) []string {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -79,40 +78,6 @@ func elementAt[T any](list []T, i int) (element T) {
 		return list[i]
 	}
 	return element
-}
-
-// newChart keeps only the points and levels that c's axes can show. It reports whether any point is left.
-func newChart(c finding.Chart) (finding.Chart, bool) {
-	shown := finding.Chart{Title: finding.Visible(c.Title), Kind: c.Kind, X: c.X, Y: c.Y, Categories: visibleAll(c.Categories)}
-	shown.X.Label, shown.Y.Label = finding.Visible(c.X.Label), finding.Visible(c.Y.Label)
-	for _, s := range c.Series {
-		kept := finding.Series{Name: finding.Visible(s.Name), Status: knownStatus(s.Status)}
-		for i := range min(len(s.X), len(s.Y)) {
-			if canShow(c, s.X[i], s.Y[i]) {
-				kept.X, kept.Y = append(kept.X, s.X[i]), append(kept.Y, s.Y[i])
-			}
-		}
-		if len(kept.X) > 0 {
-			shown.Series = append(shown.Series, kept)
-		}
-	}
-	for _, level := range c.Levels {
-		if onAxis(c.Y, level.Y) {
-			shown.Levels = append(shown.Levels, finding.Level{Label: finding.Visible(level.Label), Y: level.Y})
-		}
-	}
-	return shown, len(shown.Series) > 0
-}
-
-func canShow(c finding.Chart, x, y finding.Float) bool {
-	if c.Kind == finding.Bars {
-		return x >= 0 && x < finding.Float(len(c.Categories)) && y > 0 && onAxis(c.Y, y)
-	}
-	return onAxis(c.X, x) && onAxis(c.Y, y)
-}
-
-func onAxis(axis finding.Axis, v finding.Float) bool {
-	return math.Abs(float64(v)) <= math.MaxFloat64 && (v > 0 || !axis.Log)
 }
 
 // knownStatus takes a status that it doesn't know for a failure, never for agreement.

@@ -70,6 +70,10 @@ func render(format Format, session *sessions.Session, options Options) ([]byte, 
 	switch format {
 	case Text:
 		return renderText(newDocument(session), options), nil
+	case Markdown:
+		return renderMarkdown(newDocument(session)), nil
+	case HTML:
+		return renderHTML(newDocument(session))
 	case JSON:
 		return renderJSON(session)
 	case JUnit:

@@ -9,15 +9,13 @@ import (
 	"testing"
 	"time"
 
+	"pgregory.net/rapid"
+
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/sessions"
 )
 
-func rendered(t interface {
-	Helper()
-	Fatal(...any)
-}, format Format, session *sessions.Session, options Options,
-) string {
+func rendered(t rapid.TB, format Format, session *sessions.Session, options Options) string {
 	t.Helper()
 	var out bytes.Buffer
 	if err := Write(&out, format, session, options); err != nil {

@@ -31,6 +31,8 @@ type textReport struct {
 	page
 	options Options
 	limits  limits
+	// clipLines cuts quoted lines to the width.
+	clipLines bool
 	// leftOut counts what a brief report has skipped, by noun.
 	leftOut map[string]int
 }
@@ -40,6 +42,7 @@ func newTextReport(options Options) *textReport {
 	if options.Full || options.Descriptive {
 		t.limits = noLimits
 	}
+	t.clipLines = t.brief()
 	return t
 }
 
@@ -182,16 +185,7 @@ func (t *textReport) labelled(facts []finding.Fact) {
 }
 
 func (t *textReport) provenance(s *section) {
-	var facts []finding.Fact
-	for _, in := range s.Inputs {
-		if in.Size != "" {
-			facts = append(facts, finding.Fact{Label: in.Side, Value: joinGiven(", ", in.Path, in.Size)})
-		}
-		if in.SHA256 != "" {
-			facts = append(facts, finding.Fact{Label: "SHA-256", Value: in.SHA256})
-		}
-	}
-	facts = append(facts, s.Origin...)
+	facts := s.provenance()
 	if len(facts)+len(s.Commands) == 0 {
 		return
 	}

@@ -16,7 +16,7 @@ const (
 	minSparkPoints = 4
 )
 
-func (t *textReport) chart(c finding.Chart) {
+func (t *textReport) chart(c chart) {
 	if c.Kind == finding.Bars {
 		t.bars(c)
 	} else {
@@ -24,33 +24,8 @@ func (t *textReport) chart(c finding.Chart) {
 	}
 }
 
-// bar is one category of a bar chart, with a value for each series.
-type bar struct {
-	label  string
-	values []float64
-	total  float64
-}
-
-// barsOf lists the categories from the first that has a value to the last.
-func barsOf(c finding.Chart) []bar {
-	bars := make([]bar, len(c.Categories))
-	for i, label := range c.Categories {
-		bars[i] = bar{label: label, values: make([]float64, len(c.Series))}
-	}
-	first, last := len(bars), 0
-	for s, series := range c.Series {
-		for i, x := range series.X {
-			b := &bars[int(x)]
-			b.values[s] = min(b.values[s]+float64(series.Y[i]), math.MaxFloat64)
-			b.total = min(b.total+float64(series.Y[i]), math.MaxFloat64)
-			first, last = min(first, int(x)), max(last, int(x))
-		}
-	}
-	return bars[first : last+1]
-}
-
 // barGlyph tells series apart without colour. Failures are the solid ones.
-func barGlyph(c finding.Chart, series int) string {
+func barGlyph(c chart, series int) string {
 	switch c.Series[series].Status {
 	case finding.Failing:
 		return "█"
@@ -61,7 +36,7 @@ func barGlyph(c finding.Chart, series int) string {
 	return glyphs[series%len(glyphs)]
 }
 
-func (t *textReport) bars(c finding.Chart) {
+func (t *textReport) bars(c chart) {
 	bars := barsOf(c)
 	if t.brief() {
 		bars = slices.DeleteFunc(bars, func(b bar) bool { return b.total == 0 })
@@ -94,37 +69,9 @@ func (t *textReport) bars(c finding.Chart) {
 	}
 }
 
-// amount formats a count in full, and any other value briefly.
-func amount(v float64) string {
-	if v == math.Trunc(v) && math.Abs(v) < 1e15 {
-		return finding.Count(int64(v))
-	}
-	return finding.Short(v, 3)
-}
-
-// extent is the range of the values on one axis.
-type extent struct {
-	low, high float64
-	log       bool
-}
-
-func extentOf(axis finding.Axis, values []finding.Float) extent {
-	return extent{float64(slices.Min(values)), float64(slices.Max(values)), axis.Log}
-}
-
 // cell is the one of count cells that v falls in.
 func (e extent) cell(v finding.Float, count int) int {
-	scale := func(x float64) float64 {
-		if e.log {
-			return math.Log2(x)
-		}
-		return x / 2 // so that the widest range doesn't overflow
-	}
-	span := scale(e.high) - scale(e.low)
-	if span <= 0 {
-		return count / 2
-	}
-	return min(max(int((scale(float64(v))-scale(e.low))/span*float64(count)), 0), count-1)
+	return min(int(e.share(float64(v))*float64(count)), count-1)
 }
 
 func (e extent) describe(label string, format func(float64) string) string {
@@ -139,21 +86,17 @@ func (e extent) describe(label string, format func(float64) string) string {
 }
 
 // sparklines draws each series on one line, with the highest point in each cell.
-func (t *textReport) sparklines(c finding.Chart) {
-	var xs, ys []finding.Float
+func (t *textReport) sparklines(c chart) {
+	xs, ys := c.points()
 	nameWidth := 0
 	for _, s := range c.Series {
-		xs, ys = append(xs, s.X...), append(ys, s.Y...)
 		nameWidth = max(nameWidth, width(s.Name))
 	}
 	if len(xs) < minSparkPoints && t.brief() {
 		t.leftOut["chart"]++
 		return
 	}
-	if c.X.Min < c.X.Max && onAxis(c.X, c.X.Min) && onAxis(c.X, c.X.Max) {
-		xs = append(xs, c.X.Min, c.X.Max)
-	}
-	across, up := extentOf(c.X, xs), extentOf(c.Y, ys)
+	across, up := extentOf(c.X, xs), extentOf(finding.Axis{Log: c.Y.Log}, ys)
 	room := max(min(t.width-len(indent+columnGap+"||")-nameWidth, maxSparkWidth), 1)
 	t.title(c.Title)
 	for _, s := range c.Series {
@@ -162,6 +105,9 @@ func (t *textReport) sparklines(c finding.Chart) {
 	}
 	brief := func(v float64) string { return finding.Short(v, 2) }
 	t.hanging(indent, across.describe(c.X.Label, amount)+"; "+up.describe(c.Y.Label, brief))
+	if c.Skipped > 0 {
+		t.hanging(indent, c.Caveat())
+	}
 }
 
 func sparkline(s finding.Series, across, up extent, room int) string {

@@ -144,7 +144,7 @@ func (t *textReport) excerpt(e excerpt) {
 	g := gutterOf(e)
 	blank := indent + "  " + t.paint(faint, g.text("", "")) + " "
 	view := window{size: max(t.width-width(blank), minWrapWidth)}
-	if !t.brief() {
+	if !t.clipLines {
 		view.size = math.MaxInt32
 	}
 	// Start where the first difference is, so that the headings above it line up.
