@@ -41,3 +41,10 @@ func TestGolden(t *testing.T) {
 		})
 	}
 }
+
+func BenchmarkView(b *testing.B) {
+	n, th := New(Subject{Values: []string{"1.2345678901234567e-300", "1.2345678909876543e-300"}}), theme.New(true, colorprofile.ANSI256)
+	for b.Loop() {
+		n.View(160, 24, th)
+	}
+}
