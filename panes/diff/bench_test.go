@@ -3,6 +3,7 @@ package diff
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -12,14 +13,14 @@ import (
 )
 
 // noisy is a table in which every number differs in its last digits.
-func noisy(lines, columns int) (a, b string) {
+func noisy(lines, columns, places int) (a, b string) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var sides [2]strings.Builder
 	for range lines {
 		for range columns {
 			x := 1 + random.Float64()
-			fmt.Fprintf(&sides[0], " %.16e", x)
-			fmt.Fprintf(&sides[1], " %.16e", x*(1+1e-13*random.ExpFloat64()))
+			fmt.Fprintf(&sides[0], " %.*f", places, x)
+			fmt.Fprintf(&sides[1], " %.*f", places, x*(1+math.Pow10(3-places)*random.ExpFloat64()))
 		}
 		sides[0].WriteByte('\n')
 		sides[1].WriteByte('\n')
@@ -28,9 +29,9 @@ func noisy(lines, columns int) (a, b string) {
 }
 
 // BenchmarkKeyToFrame times a key, any reading that it causes, and the next
-// frame, at 200×60 on two 37 MB files in which every number differs.
+// frame, at 200×60 on two 38 MB files in which every number differs.
 func BenchmarkKeyToFrame(b *testing.B) {
-	left, right := noisy(200_000, 8)
+	left, right := noisy(250_000, 8, 16)
 	c := compare(b, left, right, rel("1e-12"))
 	for _, bench := range []struct{ name, first, keys string }{
 		{"line", "", "j"}, {"page", "", "pgdown"}, {"failure", "", "e E"}, {"ends", "", "G g"},
@@ -50,9 +51,9 @@ func BenchmarkKeyToFrame(b *testing.B) {
 
 func TestScrollingOneLineSendsLittle(t *testing.T) {
 	const width, height = 120, 36 // what 120×40 leaves a pane
-	for _, columns := range []int{2, 4, 8} {
-		a, b := noisy(300, columns)
-		d := browse(t, compare(t, a, b, rel("1e-13")), width, height)
+	for _, shape := range []struct{ columns, places int }{{2, 16}, {3, 16}, {8, 16}, {3, 7}, {5, 7}, {9, 7}} {
+		a, b := noisy(100, shape.columns, shape.places)
+		d := browse(t, compare(t, a, b, rel(fmt.Sprint(math.Pow10(3-shape.places)))), width, height)
 		var sent bytes.Buffer
 		terminal := uv.NewTerminalRenderer(&sent, []string{"TERM=xterm-256color"})
 		terminal.SetColorProfile(colorprofile.TrueColor)
@@ -61,7 +62,7 @@ func TestScrollingOneLineSendsLittle(t *testing.T) {
 		terminal.Resize(width, height)
 		screen := uv.NewScreenBuffer(width, height)
 		most := 0
-		for step := range 120 {
+		for step := range 60 {
 			d.press("j")
 			sent.Reset()
 			screen.Clear()
@@ -74,8 +75,8 @@ func TestScrollingOneLineSendsLittle(t *testing.T) {
 				most = max(most, sent.Len())
 			}
 		}
-		if t.Logf("%d columns: at most %d bytes", columns, most); most == 0 || most >= 1000 {
-			t.Errorf("with %d columns, one line cost %d bytes", columns, most)
+		if t.Logf("%+v: at most %d bytes", shape, most); most == 0 || most >= 1000 {
+			t.Errorf("with %+v, one line cost %d bytes", shape, most)
 		}
 	}
 }

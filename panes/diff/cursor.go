@@ -35,8 +35,8 @@ type lines struct {
 	offsets [2]int
 
 	arrangement arrangement
-	// typical is the width of most lines. It is measured once, so that the layout keeps still.
-	typical int
+	// typical is measured once, so that the layout keeps still.
+	typical typicalLine
 	// lastLine is the highest line number seen.
 	lastLine int64
 
@@ -71,8 +71,8 @@ func (p *pane) setWindow(w window) {
 		l.lastLine = max(l.lastLine, r.sides[0].Number, r.sides[1].Number)
 		p.sawFailure = p.sawFailure || r.Status == finding.Failing
 	}
-	if l.opening || l.typical == 0 {
-		l.typical = typicalWidth(w.rows)
+	if l.opening || l.typical.width == 0 {
+		l.typical = measure(w.rows)
 	}
 }
 
@@ -107,19 +107,20 @@ func (p *pane) scrollTo(y int) {
 	l.top = l.window.rows[p.topFor(l.window.find(l.row), y)].Index
 }
 
-// keepCursorOnScreen scrolls as little as leaves a row in sight on each side of the cursor.
+// keepCursorOnScreen scrolls as little as it can. With the cursor on the edge, the
+// row that scrolls in is also the one that takes the cursor, and is sent once.
 func (p *pane) keepCursorOnScreen() {
 	l := &p.lines
 	rows, height := l.window.rows, p.listHeight()
 	if len(rows) == 0 {
 		return
 	}
-	at, margin := l.window.find(l.row), min(height/8, 1)
-	top := max(l.window.find(l.top), p.topFor(min(at+1+margin, len(rows)), height))
+	at := l.window.find(l.row)
+	top := max(l.window.find(l.top), p.topFor(at+1, height))
 	if l.window.atEnd {
 		top = min(top, p.topFor(len(rows), height))
 	}
-	l.top = rows[max(min(top, at-margin), 0)].Index
+	l.top = rows[min(top, at)].Index
 }
 
 // bringIntoView follows a jump: the screen stays if the cursor is on it.

@@ -192,7 +192,8 @@ func press(name string) tea.KeyPressMsg {
 	return tea.KeyPressMsg{Code: rune(name[0]), Text: name}
 }
 
-func (d *driver) screen() string { return ansi.Strip(d.View()) }
+// screen starts with the rule, which is line -1.
+func (d *driver) screen() string { return ansi.Strip(d.Rule(d.width) + "\n" + d.View()) }
 
 func (d *driver) shows(texts ...string) {
 	d.t.Helper()
@@ -229,7 +230,7 @@ func (d *driver) find(text string) (x, y int) {
 	d.t.Helper()
 	d.shows(text)
 	before, _, _ := strings.Cut(d.screen(), text)
-	return ansi.StringWidth(before[strings.LastIndex(before, "\n")+1:]), strings.Count(before, "\n")
+	return ansi.StringWidth(before[strings.LastIndex(before, "\n")+1:]), strings.Count(before, "\n") - 1
 }
 
 func (d *driver) click(text string) {
@@ -246,7 +247,7 @@ func (d *driver) fits() {
 	if len(lines) != d.height {
 		d.t.Fatalf("%d lines in a height of %d:\n%s", len(lines), d.height, d.screen())
 	}
-	for _, line := range lines {
+	for _, line := range append(lines, d.Rule(d.width)) {
 		if text := styles.ReplaceAllString(line, ""); ansi.StringWidth(line) > d.width || finding.Visible(text) != text {
 			d.t.Fatalf("in a width of %d: %q", d.width, line)
 		}

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -21,8 +20,8 @@ func (p *pane) explainRow() []styled.Line {
 	case r.hidden():
 		lines = p.explainHidden(r)
 	case pair >= 0:
-		aside := fmt.Sprintf("number %d of %d", pair+1, len(r.Pairs))
-		lines = append([]styled.Line{p.title(placeName(r.label(pair), r.sides[0].Number, r.sides[1].Number), aside)},
+		// An aside that changed with the title would have the whole rule sent again.
+		lines = append([]styled.Line{p.title(placeName(r.label(pair), r.sides[0].Number, r.sides[1].Number), "")},
 			p.explainPair(r.Pairs[pair], r.status(pair), p.otherFailures(r, pair))...)
 	default:
 		lines = p.explainText(r)
@@ -82,18 +81,14 @@ func (p *pane) explainPair(pair numdiff.Pair, status finding.Status, aside style
 		}
 	}
 	if status != finding.Neutral {
-		add(p.measure("abs", errorText(pair.Abs, 3)).Space(3).Join(p.measure("rel", errorText(pair.Rel, 3))), 1)
+		add(styled.Text(styled.Plain, "abs "+errorText(pair.Abs, 3)+"   rel "+errorText(pair.Rel, 3)), 1)
 	}
 	add(styled.Text(styled.Plain, pair.Remark), 1)
-	if status != finding.Neutral && (pair.Remark == "" || p.options.ULPs != "") && !strings.Contains(pair.Remark, "ULP") {
-		add(styled.Text(styled.Plain, ulpsApart(pair, p.format())), 1)
+	if status != finding.Neutral && !strings.Contains(pair.Remark, "ULP") {
+		add(styled.Text(styled.Plain, p.ulpsApart(pair)), 1)
 	}
 	add(aside, 0)
 	return lines
-}
-
-func (p *pane) measure(name, value string) styled.Line {
-	return styled.Text(p.pens.Muted, name+" ").Add(styled.Plain, value)
 }
 
 func (p *pane) verdict(status finding.Status) styled.Line {
@@ -121,7 +116,7 @@ func (p *pane) otherFailures(r *row, pair int) styled.Line {
 	if failing == 0 || r.status(pair) == finding.Failing {
 		return styled.Line{}
 	}
-	return styled.Text(p.pens.Muted, finding.Plural(failing, "failure")+" elsewhere on the line")
+	return styled.Text(styled.Plain, finding.Plural(failing, "failure")+" on this line")
 }
 
 // format is the one that the tolerance counts in.
@@ -132,7 +127,9 @@ func (p *pane) format() ieee.Format {
 	return ieee.F64
 }
 
-func ulpsApart(pair numdiff.Pair, format ieee.Format) string {
+// ulpsApart is empty for a distance too large to mean anything, unless the tolerance is in ULPs.
+func (p *pane) ulpsApart(pair numdiff.Pair) string {
+	format := p.format()
 	a, errA := format.Parse(pair.PlainA)
 	b, errB := format.Parse(pair.PlainB)
 	if errA != nil || errB != nil || !a.IsFinite() || !b.IsFinite() {
@@ -144,8 +141,10 @@ func ulpsApart(pair numdiff.Pair, format ieee.Format) string {
 		return "the same " + format.LongName()
 	case ulps < 1e6:
 		return finding.Plural(int64(ulps), unit)
-	default:
+	case p.options.ULPs != "":
 		return finding.Short(float64(ulps), 2) + " " + unit + "s"
+	default:
+		return ""
 	}
 }
 

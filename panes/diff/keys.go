@@ -51,7 +51,7 @@ func (p *pane) act(input tea.Msg) {
 	case key.Matches(pressed, k.Back):
 		p.goBack()
 	case clicked && click.Button != tea.MouseLeft:
-	case clicked && click.Y < p.frame().strip:
+	case clicked && click.Y < 0:
 		if v, ok := p.viewAt(click.X); ok {
 			p.setView(v)
 		}
@@ -154,7 +154,7 @@ func (p *pane) actOnLines(input tea.Msg) {
 			p.scrollSideways(1)
 		}
 	case tea.MouseClickMsg:
-		p.clickLines(input.X, input.Y-p.frame().strip-p.headingHeight())
+		p.clickLines(input.X, input.Y-p.headingHeight())
 	case tea.KeyPressMsg:
 		p.pressOnLines(input)
 	}

@@ -47,7 +47,7 @@ func (p *pane) layout() layout {
 	}
 	for _, choice := range []arrangement{sideBySide, stacked} {
 		for _, margin := range []int{marginWidth, 0} {
-			if c := build(choice == stacked, margin); (l.arrangement == "" || l.arrangement == choice) && c.text >= max(l.typical, 12) {
+			if c := build(choice == stacked, margin); (l.arrangement == "" || l.arrangement == choice) && c.text >= max(l.typical.width, 12) {
 				return c
 			}
 		}
@@ -58,26 +58,34 @@ func (p *pane) layout() layout {
 	return build(l.arrangement != sideBySide, marginWidth)
 }
 
-// typicalWidth is that of nine in ten of the lines that differ, or of all lines if none does.
-func typicalWidth(rows []row) int {
-	var all, differing []int
+// typicalLine describes the lines that differ, or all lines if none does.
+type typicalLine struct {
+	// width is enough for nine in ten of them.
+	width int
+	// differences is how many numbers differ in the median one.
+	differences int
+}
+
+func measure(rows []row) typicalLine {
+	anyDiffers := slices.ContainsFunc(rows, func(r row) bool { return r.Status != finding.Neutral })
+	var widths, differences []int
 	for i := range rows {
 		r := &rows[i]
-		width := max(r.sides[0].width, r.sides[1].width)
-		if r.Status != finding.Neutral {
-			differing = append(differing, width)
-		} else if !r.hidden() {
-			all = append(all, width)
+		if r.hidden() || anyDiffers && r.Status == finding.Neutral {
+			continue
 		}
+		differing := 0
+		for pair := range r.Pairs {
+			differing += min(severity(r.status(pair)), 1)
+		}
+		widths, differences = append(widths, max(r.sides[0].width, r.sides[1].width)), append(differences, differing)
 	}
-	if differing != nil {
-		all = differing
+	if widths == nil {
+		return typicalLine{}
 	}
-	if all == nil {
-		return 0
-	}
-	slices.Sort(all)
-	return all[len(all)*9/10]
+	slices.Sort(widths)
+	slices.Sort(differences)
+	return typicalLine{widths[len(widths)*9/10], differences[len(differences)/2]}
 }
 
 // height is the number of lines that r takes.

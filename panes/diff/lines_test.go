@@ -189,7 +189,7 @@ func TestColumnIsKeptOnceChosen(t *testing.T) {
 	d := browse(t, compareThermo(t), 100, 24)
 	d.press(":699 ^ l j")
 	d.isAt(700, "Temp")
-	d.shows("2 failures elsewhere")
+	d.shows("2 failures on this line")
 }
 
 func TestSearch(t *testing.T) {

@@ -174,7 +174,7 @@ func (p *pane) actOnListing(input tea.Msg) {
 	if step, ok := p.step(input); ok {
 		l.cursor.Move(step)
 	} else if click, ok := input.(tea.MouseClickMsg); ok {
-		p.clickListing(click.Y - p.frame().strip - p.headingHeight())
+		p.clickListing(click.Y - p.headingHeight())
 	} else if way, ok := direction(pressed, k.NextMatch, k.PreviousMatch); ok {
 		p.findMatch(way, false)
 	} else if way, ok := direction(pressed, k.Next, k.Previous); ok {

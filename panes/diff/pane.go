@@ -36,6 +36,7 @@ type pane struct {
 	keys          keys
 	theme         theme.Theme
 	pens          styled.Pens
+	quietPens     styled.Pens
 	width, height int
 
 	results
@@ -74,7 +75,7 @@ func New(setup panes.Setup) panes.Pane {
 }
 
 func (p *pane) setTheme(t theme.Theme) {
-	p.theme, p.pens = t, styled.PensOf(t)
+	p.theme, p.pens, p.quietPens = t, styled.PensOf(t), quietPens(t)
 }
 
 func (p *pane) send(cmd tea.Cmd) { p.outbox = append(p.outbox, cmd) }
@@ -162,91 +163,23 @@ func (p *pane) View() string {
 	if p.problem != nil && p.view == linesView {
 		explanation = p.explainProblem()
 	}
-	screen := styled.Fill([]styled.Line{p.drawStrip()}, f.strip)
-	screen = append(screen, styled.Fill(body, f.body)...)
-	return styled.Screen(append(screen, styled.Fill(explanation, f.explanation)...), p.width, p.height)
+	return styled.Screen(append(styled.Fill(body, f.body), styled.Fill(explanation, f.explanation)...), p.width, p.height)
 }
 
 // frame is the heights of the pane's parts, from the top.
-type frame struct{ strip, body, explanation int }
+type frame struct{ body, explanation int }
 
 func (p *pane) frame() frame {
 	var f frame
-	if p.height >= 6 {
-		f.strip = 1
-	}
 	switch {
 	case p.view == summaryView:
-	case p.height >= 14 && p.view == linesView:
+	case p.height >= 13 && p.view == linesView:
 		f.explanation = 4 + min(len(p.noteLines()), p.height/5)
 	case p.height >= 9:
 		f.explanation = 3
 	}
-	f.body = max(p.height-f.strip-f.explanation, 1)
+	f.body = max(p.height-f.explanation, 1)
 	return f
-}
-
-// drawStrip names the views, with the open one picked out, and the state of things.
-func (p *pane) drawStrip() styled.Line {
-	var names styled.Line
-	for _, v := range views {
-		pen := p.pens.Muted
-		if v == p.view {
-			pen = p.pens.Accent + p.pens.Selected
-		}
-		names = names.Add(pen, " "+string(v)+" ")
-	}
-	if names.Width()+2 > p.width {
-		names = styled.Text(p.pens.Key, " "+string(p.view)+" ")
-	}
-	rest := styled.Rule(p.pens.Rule, styled.Line{}, p.status(p.width-names.Width()-5), p.width-names.Width()-1)
-	return styled.Text(p.pens.Rule, "─").Join(names, rest)
-}
-
-// viewAt is the view whose name the strip has at column x.
-func (p *pane) viewAt(x int) (view, bool) {
-	end, found := 1, view("")
-	for _, v := range views {
-		if end += len(v) + 2; found == "" && x < end {
-			found = v
-		}
-	}
-	return found, found != "" && end < p.width
-}
-
-// status is as much as fits of what qualifies the view, the most pressing first.
-func (p *pane) status(width int) styled.Line {
-	var parts []string
-	if p.trip != nil && p.trip.searching {
-		parts = append(parts, "searching, Esc stops")
-	}
-	if p.stored {
-		parts = append(parts, "stored excerpts")
-	}
-	if p.view == linesView || p.view != summaryView && p.view != errorView && p.filter == numdiff.FailingRows {
-		parts = append(parts, filterName(p.filter))
-	}
-	var line styled.Line
-	for _, part := range append(parts, p.options.Tolerance.String()) {
-		if line.Width() > 0 {
-			part = " · " + part
-		}
-		if longer := line.Add(p.pens.Muted, part); longer.Width() <= width {
-			line = longer
-		}
-	}
-	return line
-}
-
-func filterName(filter numdiff.Filter) string {
-	switch filter {
-	case numdiff.AllRows:
-		return "all"
-	case numdiff.FailingRows:
-		return "failing"
-	default:
-		return "differing"
-	}
 }
 
 // message is a sentence in place of a view that has nothing to show.

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 
 	"charm.land/bubbles/v2/key"
@@ -111,7 +110,7 @@ func (p *pane) explainStretch() []styled.Line {
 	}
 	worst := styled.Text(p.pens.Muted, "Text differs here, or only one side has a line.")
 	if s.MaxRel != 0 || s.MaxAbs != 0 {
-		verdict = verdict.Space(3).Join(p.measure("max abs", errorText(s.MaxAbs, 3))).Space(3).Join(p.measure("max rel", errorText(s.MaxRel, 3)))
+		verdict = verdict.Add(styled.Plain, "   max abs "+errorText(s.MaxAbs, 3)+"   max rel "+errorText(s.MaxRel, 3))
 		worst = styled.Line{}
 	}
 	if r, i := p.previewed(); i >= 0 && r.status(i) != finding.Neutral {
@@ -179,26 +178,23 @@ func (p *pane) moveToColumn(column int) {
 
 // drawSparkline is the error along the file in one line, with the cursor's place in it.
 func (p *pane) drawSparkline(r *row) styled.Line {
-	const shareWidth = 5
 	line := styled.Text(p.pens.Muted, " error along the file ")
 	if p.width < 60 {
 		line = styled.Text(p.pens.Muted, " error ")
 	}
-	width, total := p.width-line.Width()-shareWidth-1, p.source.Len()
+	width, total := p.width-line.Width()-1, p.source.Len()
 	if width < 1 || total == 0 {
 		return styled.Line{}
 	}
 	if p.profile.samples == nil {
 		p.profile.samples = sample(p.figures, width)
 	}
-	share := float64(p.lines.row+1) / float64(total)
 	cursor := int(float64(p.lines.row) / float64(total) * float64(width))
 	if number := p.lines.lineOfA(r); number > 0 && p.figures.LinesA > 0 {
 		first, end := cellsOf(number, number, p.figures.LinesA, width)
 		cursor = (first + end) / 2
 	}
-	percent := styled.Text(p.pens.Muted, fmt.Sprintf("%.0f%%", math.Floor(100*min(share, 1))))
-	return line.Join(chart.Sparkline(p.profile.samples, min(cursor, width-1), &p.pens), percent.Right(shareWidth))
+	return line.Join(chart.Sparkline(p.profile.samples, min(cursor, width-1), &p.pens))
 }
 
 // lineOfA is the line of a that r has, or else the last before it, or 0.

@@ -37,7 +37,7 @@ func TestSummary(t *testing.T) {
 	for _, fact := range c.finding.Evidence.Facts {
 		d.shows(fact.Label)
 	}
-	d.shows("█ failing", "▒ tolerated")
+	d.shows("▇ failing", "▒ tolerated")
 	d.tell(panes.SizeMsg{Width: 80, Height: 10})
 	d.shows("more lines")
 	d.press("G")

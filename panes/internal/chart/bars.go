@@ -67,9 +67,9 @@ func tally(c finding.Chart) (values [][]float64, totals []float64) {
 func texture(series finding.Series, index int) string {
 	switch series.Status {
 	case finding.Failing:
-		return "█"
+		return "▇"
 	case finding.Tolerated:
 		return "▒"
 	}
-	return [...]string{"█", "▒", "░"}[index%3]
+	return [...]string{"▇", "▒", "░"}[index%3]
 }

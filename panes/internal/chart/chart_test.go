@@ -28,11 +28,11 @@ func TestPlot(t *testing.T) {
 		},
 	}
 	const want = `
-1e-4 ┤          │         ⠈
+1e-4 ┤          │         ⠛
      │          │
 1e-6 ┤╌╌╌╌╌╌╌╌╌╌╌╌╌ limit ╌
      │          ●
-1e-8 ┤⡀         │
+1e-8 ┤⣤         │
      └──────────▲────✗────✗
       0                 100`
 	if got := text(NewPlot(c, &styled.Pens{}, 27, 7).Lines(&Point{51, 1e-7})); got != want {
@@ -54,9 +54,9 @@ func TestBarsKeepSmallParts(t *testing.T) {
 		{Name: "bad", Status: finding.Failing, X: []finding.Float{0, 1}, Y: []finding.Float{1, 2}},
 	}}
 	const want = `
- low  5,001 ▒▒▒▒▒▒▒▒▒▒▒█
-high      2 █
-            ▒ ok  █ bad`
+ low  5,001 ▒▒▒▒▒▒▒▒▒▒▒▇
+high      2 ▇
+            ▒ ok  ▇ bad`
 	if got := text(Bars(c, &styled.Pens{}, 25)); got != want {
 		t.Errorf("got%s\nwant%s", got, want)
 	}
@@ -64,7 +64,7 @@ high      2 █
 
 func TestSparkline(t *testing.T) {
 	samples := []Sample{{Value: 1e-9}, {}, {Value: 1e-6}, {Value: 1}, {Value: 1e-2}, {Value: math.Inf(1)}, {Value: math.NaN(), Status: finding.Failing}}
-	if got, want := Sparkline(samples, 3, &styled.Pens{}).String(), "▁·▃┃▆█×"; got != want {
+	if got, want := Sparkline(samples, 3, &styled.Pens{}).String(), "▁·▃┃▆▇×"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -158,6 +158,11 @@ func (p *Plot) drawSeries(series finding.Series, pen styled.Pen, joined bool) {
 			lastX, lastY = x, y
 		}
 		p.drawSegment(lastX, lastY, x, y, pen)
+		if !joined && len(series.X) <= 4*p.columns {
+			// One dot is easy to miss, so where there is room a point takes four.
+			p.drawSegment(x^1, y, x^1, y^1, pen)
+			p.drawDot(x, y^1, pen)
+		}
 		lastX, lastY, continues = x, y, joined
 	}
 }
@@ -226,7 +231,7 @@ func (p *Plot) yAxis(row int) styled.Line {
 }
 
 func (p *Plot) xLabels() styled.Line {
-	const labelRoom = 12
+	const labelRoom = 9
 	limit := max(p.columns/labelRoom, 2)
 	// Whole ends suggest a count, which has no fractions.
 	if span := p.x.high - p.x.low; span >= 2 && span < float64(limit) && span == math.Trunc(span) {

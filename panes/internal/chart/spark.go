@@ -17,7 +17,8 @@ type Sample struct {
 // cell at cursor picked out. Infinity is as high as can be. A cell without a
 // value is a dot, or a cross if it fails.
 func Sparkline(samples []Sample, cursor int, pens *styled.Pens) styled.Line {
-	levels := []rune("▁▂▃▄▅▆▇█")
+	// A full block would touch the line above.
+	levels := []rune("▁▂▃▄▅▆▇")
 	heights := newScale(finding.Axis{Log: true})
 	for _, sample := range samples {
 		heights.include(sample.Value)

@@ -51,8 +51,8 @@ func TestTableGivesUpWidthInOrder(t *testing.T) {
 			t.Errorf("in %d: got %q, want %q", width, got, want)
 		}
 	}
-	window := table.Window(&styled.Pens{}, Cursor{Index: 2, Top: 1}, 12, 3)
-	if got, want := styled.Screen(window, 12, 3), "  name     n\n  温度  1234\n▶ rag…      "; got != want {
+	window := table.Window(&styled.Pens{}, Cursor{Index: 2, Top: 1}, 13, 3)
+	if got, want := styled.Screen(window, 13, 3), "  name     n\n  温度  1234\n▶ rag…       "; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

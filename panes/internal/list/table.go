@@ -81,7 +81,7 @@ func (t *Table) Lines(pens *styled.Pens, width int) []styled.Line {
 // Window draws the heading and the rows from the cursor's top, in height lines.
 func (t *Table) Window(pens *styled.Pens, cursor Cursor, width, height int) []styled.Line {
 	const gutter = 2
-	widths := t.widths(width - gutter)
+	widths := t.widths(width - gutter - 1)
 	lines := []styled.Line{styled.Line{}.Space(gutter).Join(t.heading(pens, widths))}
 	for row := cursor.Top; row < len(t.rows) && len(lines) < height; row++ {
 		line := styled.Line{}.Space(gutter).Join(t.line(row, widths))
