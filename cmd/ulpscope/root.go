@@ -6,14 +6,14 @@ const rootHelp = `Two runs gave different numbers. ulpscope says whether it matt
 starts and why.
 
 Given two inputs or a session, it opens the workbench, or prints the report
-where there is no terminal. A command prints and exits, so it is safe in scripts.
+where there is no terminal. A command prints and exits, as scripts need.
 
 Exit status: 0 pass, 1 fail, 2 trouble, 3 inconclusive.`
 
-const rootExamples = `  ulpscope a.log b.log                 browse the differences
-  ulpscope cluster:run/out.log out.log read one side through ssh
-  ulpscope diff -r 1e-9 a.log b.log    print the verdict and exit
-  ulpscope run.ulp                     resume a saved session`
+const rootExamples = `  ulpscope a.log b.log                    # browse the differences
+  ulpscope cluster:run/out.log out.log    # read one side through ssh
+  ulpscope diff -r 1e-9 a.log b.log       # print the verdict and exit
+  ulpscope run.ulp                        # resume a saved session`
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
@@ -31,6 +31,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.diffCommand(),
 		a.floatCommand(),
+		a.demoCommand(),
 		a.reportCommand(),
 		a.serveCommand(),
 		a.versionCommand(),

@@ -53,7 +53,7 @@ func (t *totals) aboutLines() []string {
 		clauses = append(clauses, fmt.Sprintf("%s in text (%s)", counted(n, "line differs", "lines differ"), from(n, s.mismatches.first)))
 	}
 	if clauses != nil {
-		sentences = append(sentences, listed(clauses))
+		sentences = append(sentences, strings.Join(clauses, "; "))
 	}
 	return sentences
 }
@@ -112,6 +112,8 @@ func (t *totals) aboutToleratedNumbers() []string {
 	noise, isNoise := t.aboutTinyValues()
 	if size == "" && !isNoise {
 		size = t.sizeClause()
+	} else if size == "" && t.rules.abs.given {
+		size = "by at most " + absolute(roundedUp(t.histogram.total().maxAbs, 2))
 	}
 	sentence := t.share(t.differing(), "differs", "differ")
 	if size != "" {
@@ -124,7 +126,7 @@ func (t *totals) aboutToleratedNumbers() []string {
 	if t.rules.hasLimit() {
 		within += ", " + margin(t.maxUsed)
 	}
-	if isNoise && size == "" {
+	if isNoise && t.likenessClause() == "" {
 		return []string{sentence, noise, within}
 	}
 	return []string{sentence, within}
@@ -197,7 +199,7 @@ func (t *totals) likenessClause() string {
 	// Any seven-digit decimals are close to float32 values, so that proves little.
 	case l.narrowULPs.holds() && (asked || !inLastDigit || l.narrowULPs.high == 1 && l.lastDigits.high > 1):
 		return inULPs(l.narrowULPs, t.rules.narrowFormat())
-	case inLastDigit && t.fewestDigitsMatter():
+	case inLastDigit && t.allSmall():
 		if l.lastDigits.high < 1 {
 			return "by less than 1 in the last digit that both sides print"
 		}
@@ -212,9 +214,9 @@ func (t *totals) likenessClause() string {
 	return ""
 }
 
-// fewestDigitsMatter reports that the differences are small too. "In the last
+// allSmall reports that no pair differs by over 1%. "In the last
 // digit" would play down 0.1 against 0.9.
-func (t *totals) fewestDigitsMatter() bool {
+func (t *totals) allSmall() bool {
 	_, large := t.histogram.split(-2)
 	return large.count == 0
 }
@@ -227,7 +229,7 @@ func (t *totals) integerPairs() (n int64) {
 }
 
 func (t *totals) sizeClause() string {
-	_, all := t.histogram.split(math.MinInt32)
+	all := t.histogram.total()
 	bound := "by at most "
 	if all.count == 1 {
 		bound = "by "

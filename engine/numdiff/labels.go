@@ -25,7 +25,7 @@ func labelsOf(line *numtext.Line, above headings, first, end int) []string {
 		if !explicit && headed != nil && headed[i] != "" {
 			label = headed[i]
 		}
-		if label == "" {
+		if label == "" && i == 0 && line.Words > 0 {
 			label = wordsAfter(line)
 		}
 		if label != "" {
@@ -43,7 +43,7 @@ func labelsOf(line *numtext.Line, above headings, first, end int) []string {
 }
 
 const (
-	maxLabelWords  = 4
+	maxLabelWords  = 5
 	maxLabelLength = 32
 )
 
@@ -75,19 +75,20 @@ func wordsBefore(line *numtext.Line, i int) (label string, explicit bool) {
 	return tidyLabel(words), explicit
 }
 
-// wordsAfter is the phrase after a number that starts its line, as in "4000 atoms".
+// wordsAfter names a number that starts its line by the words that end it, as
+// in "4000 atoms" or "1 by 2 by 2 grid".
 func wordsAfter(line *numtext.Line) string {
-	if len(line.Numbers) != 1 {
+	rest := line.Text[line.Numbers[len(line.Numbers)-1].End:]
+	words := strings.Fields(string(rest[:min(len(rest), maxLabelLength)]))
+	if len(line.Numbers) > 1 && len(words) < 2 { // more likely the last number's unit
 		return ""
 	}
-	rest := line.Text[line.Numbers[0].End:]
-	words := strings.Fields(string(rest[:min(len(rest), maxLabelLength)]))
 	return tidyLabel(words[:min(len(words), maxLabelWords)])
 }
 
 func isFillerWord(word string) bool {
 	switch word {
-	case "of", "on", "by", "for", "with", "is", "and", "to", "at", "in", "the", "a", "be", "are", "was":
+	case "of", "on", "by", "for", "with", "is", "and", "to", "at", "in", "the", "a", "are", "was":
 		return true
 	}
 	return false
@@ -103,8 +104,8 @@ func tidyLabel(words []string) string {
 		words = words[:len(words)-1]
 	}
 	label := strings.Trim(strings.Join(words, " "), "\"' .:#")
-	if !strings.Contains(label, ")") {
-		label = strings.ReplaceAll(label, "(", "")
+	if strings.Count(label, "(") != strings.Count(label, ")") {
+		label = strings.NewReplacer("(", "", ")", "").Replace(label)
 	}
 	if isNoise(label) {
 		return ""

@@ -155,6 +155,11 @@ func (h *histogram) split(decade int) (upTo, above bin) {
 	return upTo, above
 }
 
+func (h *histogram) total() bin {
+	_, all := h.split(lowestDecade - 1)
+	return all
+}
+
 // spread is the range of a measure over all differing pairs, for as long as it
 // stays small. Once broken it costs nothing, which is soon in most files.
 type spread struct {

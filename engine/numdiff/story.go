@@ -18,7 +18,7 @@ import (
 // aboutTinyValues says so where every large relative error is in a value far
 // smaller than the others, as with noise around zero.
 func (t *totals) aboutTinyValues() (sentence string, holds bool) {
-	const tiny, smaller = 1e-6, 1e-3
+	const tiny, smaller = 1e-7, 1e-3
 	for decade := -5; decade <= -3; decade++ {
 		rest, large := t.histogram.split(decade)
 		if large.count == 0 || large.maxSize >= tiny || large.maxSize > smaller*cmp.Or(rest.maxSize, tiny) || !inRange(large.maxSize) {
@@ -30,7 +30,7 @@ func (t *totals) aboutTinyValues() (sentence string, holds bool) {
 				labels = append(labels, c.label)
 			}
 		}
-		sentence = "The large relative errors are all below " + finding.Short(strictlyAbove(max(large.maxSize, large.maxAbs)), 1) + ", in values that small"
+		sentence = "The large relative errors are all in values below " + finding.Short(strictlyAbove(large.maxSize), 1)
 		if len(labels) <= 3 {
 			sentence += " (" + strings.Join(labels, ", ") + ")"
 		}
@@ -51,102 +51,106 @@ type failedColumn struct {
 // story tells the course of the failures in the columns that look like results.
 func (t *totals) story() []string {
 	results, aside := t.resultColumns()
-	first := slices.MinFunc(results, func(x, y failedColumn) int { return cmp.Compare(x.first.line, y.first.line) })
-	worst := slices.MaxFunc(results, byMaxRel)
-	// A stray early difference says less than the column where errors start to grow.
-	if growing, ok := firstGrowing(results); ok && aside != "" {
-		first = growing
+	if len(results) == 0 {
+		return []string{t.aboutFirstFailure()}
 	}
-	subject := "They"
-	if aside != "" {
-		subject = capitalised(aside) + " aside, they"
-	}
+	// Of the columns that part first, the one that goes furthest.
+	first := slices.MinFunc(results, func(x, y failedColumn) int {
+		return cmp.Or(cmp.Compare(x.first.line, y.first.line), cmp.Compare(y.growth(), x.growth()))
+	})
+	worst := slices.MaxFunc(results, func(x, y failedColumn) int { return cmp.Compare(x.maxRel.rel, y.maxRel.rel) })
 
+	const notableGrowth = 10
+	grows := first.growth() > notableGrowth
 	var course string
-	switch reached := relative(worst.maxRel.rel); {
-	case worst.maxRel.rel > growth*first.first.rel:
-		course = fmt.Sprintf("%s grow from %s in %s to %s in %s", subject, relative(first.first.rel), place(first.label, first.first.line), reached, place(worst.label, worst.maxRel.line))
-	case aside == "":
-		course = fmt.Sprintf("The first is %s, and none is above %s", pairAt(t.firstFailure), relative(roundedUp(worst.maxRel.rel, 2)))
+	switch {
+	case grows:
+		course = fmt.Sprintf("the error in %s grows from %s on line %s to %s on line %s",
+			first.label, relative(first.first.rel), finding.Count(first.first.line), first.reached(), finding.Count(first.maxRel.line))
+	case aside == nil && t.firstFailure.LineA == first.first.line:
+		course = "the first is " + pairAt(t.firstFailure)
 	default:
-		course = fmt.Sprintf("%s start in %s and reach %s", subject, place(first.label, first.first.line), reached)
+		course = fmt.Sprintf("the first is %s (%s)", place(first.label, first.first.line), relative(first.first.rel))
+	}
+	switch {
+	case grows && worst.maxRel.rel <= 1.5*first.maxRel.rel:
+	case worst.maxRel.line == first.first.line && worst.label == first.label:
+		course += ", and none is above " + relative(roundedUp(worst.maxRel.rel, 2))
+	default:
+		course += fmt.Sprintf("; the worst is %s, in %s", worst.reached(), place(worst.label, worst.maxRel.line))
+	}
+	if aside != nil {
+		course = listed(aside) + " aside, " + course
 	}
 	if ending, ok := t.aboutEnding(results, worst.maxRel.rel); ok {
-		return []string{course, ending}
+		return []string{capitalised(course), ending}
 	}
-	return []string{course}
+	return []string{capitalised(course)}
 }
 
-// growth is the factor by which an error has to rise to be said to grow.
-const growth = 10
+func (c failedColumn) growth() float64 { return c.maxRel.rel / c.first.rel }
 
-func byMaxRel(x, y failedColumn) int { return cmp.Compare(x.maxRel.rel, y.maxRel.rel) }
-
-func firstGrowing(columns []failedColumn) (first failedColumn, found bool) {
-	earliest := slices.MinFunc(columns, func(x, y failedColumn) int { return cmp.Compare(x.first.line, y.first.line) })
-	for _, c := range columns {
-		if c.first.line == earliest.first.line && (!found || c.first.rel < first.first.rel) {
-			first, found = c, true
-		}
+// reached is the column's largest error. Where a large percentage is a tiny amount, it gives both.
+func (c failedColumn) reached() string {
+	if worst := c.maxRel; worst.rel > 0.01 && worst.abs < 1e-6 {
+		return fmt.Sprintf("%s (abs %s)", relative(worst.rel), absolute(worst.abs))
 	}
-	return first, found
+	return relative(c.maxRel.rel)
 }
 
 // resultColumns lists the failing columns less those that seldom matter, and
 // names the kinds left out. If that would leave none, it lists all.
-func (t *totals) resultColumns() (results []failedColumn, aside string) {
-	const nearZero = 1e-11
+func (t *totals) resultColumns() (results []failedColumn, aside []string) {
 	var all []failedColumn
-	var timed bool
-	largest := 0.0
+	timed, largest := false, 0.0
 	for _, c := range t.columns.all {
 		if c.failing.count > 0 {
 			all = append(all, failedColumn{c.label, &c.failing})
-			timed = timed || namesResource(c.label)
-			largest = max(largest, c.failing.maxSize)
+			timed, largest = timed || resourceIn(c.label) != "", max(largest, c.failing.maxSize)
 		}
 	}
-	var hasCounts, hasNoise bool
 	for _, c := range all {
+		var kind string
 		switch {
-		case namesResource(c.label):
+		case resourceIn(c.label) != "":
+			kind = resourceIn(c.label)
 		// Beside timings, integers tend to describe the run too: ranks, cells a rank.
 		case timed && 2*c.integers >= c.count:
-			hasCounts = true
-		case c.maxSize < nearZero*min(1, largest*1e3):
-			hasNoise = true
+			kind = "counts"
+		case c.maxSize < 1e-11 && c.maxSize < 1e-8*largest && c.maxRel.rel > 0.01:
+			kind = "values near zero"
 		default:
 			results = append(results, c)
+			continue
+		}
+		if !slices.Contains(aside, kind) {
+			aside = append(aside, kind)
 		}
 	}
 	if results == nil {
-		return all, ""
+		return all, nil
 	}
-	var kinds []string
-	for kind, present := range map[string]bool{"timings, memory": timed, "counts": hasCounts, "values near zero": hasNoise} {
-		if present {
-			kinds = append(kinds, kind)
-		}
-	}
-	slices.SortFunc(kinds, func(x, y string) int { return strings.IndexByte("tcv", x[0]) - strings.IndexByte("tcv", y[0]) })
-	return results, listed(strings.Split(strings.Join(kinds, ", "), ", "))
+	slices.Sort(aside)
+	return results, aside
 }
 
-// namesResource reports a label for what a run cost, rather than what it found.
-func namesResource(label string) bool {
+// resourceIn is "timings" or "memory" for the label of what a run cost, rather than what it found.
+func resourceIn(label string) string {
 	words := strings.FieldsFunc(strings.ToLower(label), func(r rune) bool { return !unicode.IsLetter(r) })
 	for _, word := range words {
 		switch word {
-		case "cpu", "wall", "walltime", "wallclock", "elapsed", "runtime", "took", "memory", "rss", "gflops", "gflps", "mflops", "performance":
-			return true
+		case "memory", "rss":
+			return "memory"
+		case "cpu", "walltime", "wallclock", "elapsed", "runtime", "took", "gflops", "gflps", "mflops":
+			return "timings"
 		case "time":
 			// Alone, or with a word such as "step", it is the time in the simulation.
 			if len(words) > 1 && !slices.ContainsFunc(words, isSimulatedTime) {
-				return true
+				return "timings"
 			}
 		}
 	}
-	return false
+	return ""
 }
 
 func isSimulatedTime(word string) bool {
@@ -170,7 +174,7 @@ func (t *totals) aboutEnding(results []failedColumn, worst float64) (string, boo
 			line, rel = min(line, max(c.first.line, lastLarge+1)), max(rel, c.maxRel.rel)
 		}
 	}
-	if lastLarge == 0 || rel == 0 {
+	if lastLarge == 0 || rel == 0 || rel > 1e-3 {
 		return "", false
 	}
 	for _, c := range t.columns.all {

@@ -1,7 +1,6 @@
 package numdiff
 
 import (
-	"math"
 	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -118,7 +117,7 @@ func firstFailureIn(row Row) *Located {
 }
 
 func (t *totals) figures() Figures {
-	_, all := t.histogram.split(math.MinInt32)
+	all := t.histogram.total()
 	finite := t.outcomes[finiteDifference]
 	f := Figures{
 		Compared: t.compared, Differing: t.differing(), Failing: t.failing,

@@ -90,7 +90,31 @@ func (t *table) align(sides [2][]entry, toEnd bool) []Op {
 		}
 		t.previous, t.current = t.current, t.previous
 	}
-	return t.trace(end, last, width)
+	return delayGaps(t.trace(end, last, width), sides)
+}
+
+// delayGaps moves each gap past the pairs that are about as good before it as
+// after. An extra iteration is then the last one, whatever noise suggests.
+func delayGaps(ops []Op, sides [2][]entry) []Op {
+	const noise = 3
+	var at, gapStart offsets
+	gap := -1 // where the run of one side's lines before ops[i] starts
+	for i, op := range ops {
+		switch {
+		case op != Both && (gap < 0 || ops[gap] != op):
+			gap, gapStart = i, at
+		case op == Both && gap >= 0:
+			before := score(&sides[0][gapStart[0]].features, &sides[1][gapStart[1]].features)
+			if before < shapeScore || before+noise < score(&sides[0][at[0]].features, &sides[1][at[1]].features) {
+				gap = -1
+				break
+			}
+			ops[gap], ops[i] = ops[i], ops[gap]
+			gap, gapStart = gap+1, gapStart.after(Both)
+		}
+		at = at.after(op)
+	}
+	return ops
 }
 
 func (t *table) fillRow(i int, a, b []entry) {

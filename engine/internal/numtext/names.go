@@ -60,6 +60,8 @@ func isUnitOf(text []byte, n *Number) bool {
 	switch {
 	case n.Integer && text[n.End-1] == '.':
 		return suffix[0] == '_' // 1._dp, and not 1.txt
+	case n.Integer && n.End-n.Start == 1 && isAnyOf(suffix, "d"): // 3D
+		return false
 	case n.Integer:
 		return digit < 0 && suffix[0] != '_' && !looksLikeHash(text[n.Start:end]) && !continuesName(text, end)
 	case digit < 0 || suffix[0] == '_':

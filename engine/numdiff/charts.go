@@ -1,0 +1,62 @@
+package numdiff
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+)
+
+func (t *totals) histogramChart() finding.Chart {
+	chart := finding.Chart{
+		ID: HistogramChart, Title: "Histogram of relative errors", Kind: finding.Bars,
+		X: finding.Axis{Label: "relative error"}, Y: finding.Axis{Label: "pairs"},
+	}
+	tolerated, failing := newSeries(finding.Tolerated), newSeries(finding.Failing)
+	add := func(category string, b bin) {
+		x := float64(len(chart.Categories))
+		chart.Categories = append(chart.Categories, category)
+		addPoint(&tolerated, x, float64(b.count-b.failing))
+		addPoint(&failing, x, float64(b.failing))
+	}
+	for i, b := range t.histogram {
+		if upTo, above := t.histogram.split(i + lowestDecade); upTo.count > 0 && above.count+b.count > 0 {
+			add("≤ "+finding.Short(min(decadeEdges[i], 2), 1), b)
+		}
+	}
+	if n := t.outcomes[nonFiniteDifference]; n > 0 {
+		add("NaN, Inf", bin{count: n, failing: n})
+	}
+	chart.Series = slices.DeleteFunc([]finding.Series{tolerated, failing}, func(s finding.Series) bool { return slices.Max(s.Y) == 0 })
+	return chart
+}
+
+func (t *totals) errorChart(f *Figures) finding.Chart {
+	chart := finding.Chart{
+		ID: ErrorChart, Title: "Error along the file", Kind: finding.Points,
+		X: finding.Axis{Label: "line of a", Min: 1, Max: finding.Float(f.LinesA)}, Y: finding.Axis{Label: "largest relative error", Log: true},
+	}
+	tolerated, failing := newSeries(finding.Tolerated), newSeries(finding.Failing)
+	for _, s := range f.Profile {
+		series := &tolerated
+		if s.Failing > 0 {
+			series = &failing
+		}
+		if s.MaxRel > 0 {
+			addPoint(series, float64(s.WorstLine), float64(s.MaxRel))
+		}
+	}
+	chart.Series = slices.DeleteFunc([]finding.Series{tolerated, failing}, func(s finding.Series) bool { return len(s.X) == 0 })
+	if rel := t.rules.rel; rel.given && !math.IsInf(1/rel.inverse, 0) {
+		chart.Levels = []finding.Level{{Label: "rel " + t.rules.Rel, Y: finding.Float(1 / rel.inverse)}}
+	}
+	return chart
+}
+
+func newSeries(status finding.Status) finding.Series {
+	return finding.Series{Name: string(status), Status: status}
+}
+
+func addPoint(s *finding.Series, x, y float64) {
+	s.X, s.Y = append(s.X, finding.Float(x)), append(s.Y, finding.Float(y))
+}
