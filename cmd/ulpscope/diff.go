@@ -15,11 +15,14 @@ A pair of numbers passes if it is within any tolerance given. With none, the
 values must be equal, however they are written. An input may be a file, "-", a
 pipe or host:path (read through ssh), and may be compressed with gzip or zstd.
 
+An --ignore pattern with a wildcard, as in 'time=\S+', skips just what it
+matches. A plain phrase, as in 'Elapsed', skips the lines that hold it.
+
 Exit status: 0 pass, 1 fail, 2 trouble, 3 inconclusive.`
 
 const diffExamples = `  ulpscope diff -r 1e-9 -a 1e-14 expected.log run.log
   ulpscope diff --as f32 --ulps 4 cpu.txt gpu.txt
-  ulpscope diff --last-digit 1 --ignore 'Elapsed.*' old.log new.log
+  ulpscope diff --last-digit 1 --ignore Elapsed old.log new.log
   ./simulate | ulpscope diff expected.log.gz - --report diff.html
   ulpscope diff a.log cluster:run/b.log --save run.ulp --embed`
 
@@ -60,7 +63,7 @@ func addDiffFlags(cmd *cobra.Command, options *numdiff.Options) {
 	flags.StringVar(&options.ULPs, "ulps", "", "pass within `N` ULPs of float64, or of --as")
 	flags.StringVar(&options.As, "as", "", "round to `FORMAT` first: f16, bf16, f32 or f64")
 	flags.StringVar(&options.LastDigit, "last-digit", "", "pass within `N` units of the last printed digit")
-	flags.StringArrayVar(&options.Ignore, "ignore", nil, "skip what `REGEX` matches in a line (repeatable)")
+	flags.StringArrayVar(&options.Ignore, "ignore", nil, "skip the text that `REGEX` matches (repeatable)")
 	flags.StringVar(&options.DecimalComma, "decimal-comma", "", "read 2,75 as 2.75 on `SIDE`: a, b or both")
 	flags.BoolVar(&options.FailOnNaN, "fail-on-nan", false, "fail a NaN even where both sides have one")
 	flags.BoolVar(&options.Lockstep, "lockstep", false, "pair line n with line n; never realign")

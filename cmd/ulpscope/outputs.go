@@ -27,7 +27,7 @@ type outputs struct {
 func (o *outputs) addFlags(cmd *cobra.Command) {
 	o.addPrintFlags(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&o.reports, "report", nil, "also write `FILE` (.html .md .json .xml .txt; repeatable)")
+	flags.StringArrayVar(&o.reports, "report", nil, "also write `FILE`.html|md|json|xml|txt (repeatable)")
 	flags.StringVar(&o.save, "save", "", "add the finding to the session `FILE.ulp`")
 	flags.BoolVar(&o.embed, "embed", false, "with --save, store the inputs too")
 	flags.BoolVarP(&o.interactive, "interactive", "i", false, "open the result in the workbench")

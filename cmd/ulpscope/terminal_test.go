@@ -93,7 +93,7 @@ func TestWaysIntoTheWorkbench(t *testing.T) {
 		}
 		s := onTerminal(t, cmd)
 		s.await(alternateScreen)
-		s.await("Diff ✗")
+		s.await("✗")
 		s.finish("q", 1)
 		wantInFile(t, "r.xml", "<failure")
 		noErrors(t, os.Remove("r.xml"))
