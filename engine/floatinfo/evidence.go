@@ -12,30 +12,44 @@ import (
 func evidenceOf(figures Figures) finding.Evidence {
 	evidence := finding.Evidence{Facts: factsOf(figures)}
 	if len(figures.Values) == 1 {
-		evidence.Tables = []finding.Table{
-			tableOf(figures, "bits", "Sign, exponent and fraction", []string{"bits"}, func(s Stored) []string { return []string{fields(s.Value)} }),
-		}
+		evidence.Tables = append(evidence.Tables, tableOf(figures, "bits", "Sign, exponent and fraction", bitsCells, "bits"))
 	} else {
-		evidence.Tables = []finding.Table{distances(figures)}
+		evidence.Tables = append(evidence.Tables, distances(figures))
+		evidence.Excerpts = append(evidence.Excerpts, differingBits(figures.In(figures.Format)))
 		for _, view := range figures.Formats {
-			if *view.DifferingBits > 0 || view.Format == figures.Format {
+			if *view.DifferingBits > 0 && view.Format != figures.Format {
 				evidence.Excerpts = append(evidence.Excerpts, differingBits(view))
 			}
 		}
 	}
 	evidence.Tables = append(evidence.Tables,
-		tableOf(figures, "rounding", "Rounding", []string{"hex", "class", "rounding"}, func(s Stored) []string {
-			return []string{s.Bits, s.Class, s.Outcome()}
-		}),
-		tableOf(figures, "exact", "Exact values", []string{"value"}, func(s Stored) []string { return []string{Decimal(s.Value)} }),
-		tableOf(figures, "neighbours", "Neighbours", []string{"below", "above", "1 ULP"}, func(s Stored) []string {
-			if !s.Value.IsFinite() {
-				return []string{s.Previous, s.Next, ""}
-			}
-			return []string{s.Previous, s.Next, finding.Short(float64(s.ULP), 3)}
-		}),
+		tableOf(figures, "rounding", "Rounding", roundingCells, "hex", "class", "rounding"),
+		tableOf(figures, "exact", "Exact values", exactCells, "value"),
+		tableOf(figures, "neighbours", "Neighbours", neighbourCells, "below", "above", "1 ULP"),
 	)
+	evidence.Tables = slices.DeleteFunc(evidence.Tables, func(t finding.Table) bool { return len(t.Rows) == 0 })
 	return evidence
+}
+
+func bitsCells(s Stored) []string { return []string{fields(s.Value)} }
+
+func roundingCells(s Stored) []string { return []string{s.Bits, s.Class, s.Outcome()} }
+
+func exactCells(s Stored) []string {
+	if s.Value.IsNaN() {
+		return nil
+	}
+	return []string{Decimal(s.Value)}
+}
+
+func neighbourCells(s Stored) []string {
+	switch {
+	case s.Value.IsNaN():
+		return nil
+	case s.Value.IsInf():
+		return []string{s.Previous, s.Next, ""}
+	}
+	return []string{s.Previous, s.Next, finding.Short(float64(s.ULP), 3)}
 }
 
 func factsOf(figures Figures) []finding.Fact {
@@ -54,21 +68,24 @@ func factsOf(figures Figures) []finding.Fact {
 	return facts
 }
 
-// tableOf has a row for each value in each format, unless its cells are all empty.
-func tableOf(figures Figures, id, title string, names []string, cells func(Stored) []string) finding.Table {
+// tableOf has a row for each value in each format. Two values with the same cells share one.
+func tableOf(figures Figures, id, title string, cells func(Stored) []string, names ...string) finding.Table {
 	table := finding.Table{ID: id, Title: title, Columns: []finding.Column{{Name: "format"}}}
 	for _, name := range names {
 		table.Columns = append(table.Columns, finding.Column{Name: name})
 	}
+	add := func(name string, row []string) {
+		if row != nil {
+			table.Rows = append(table.Rows, append([]string{name}, row...))
+		}
+	}
 	for _, view := range figures.Formats {
-		for i, s := range view.Stored {
-			name := view.Format.String()
-			if len(view.Stored) == 2 {
-				name += " " + finding.SideName(i)
-			}
-			if row := cells(s); slices.Max(row) != "" {
-				table.Rows = append(table.Rows, append([]string{name}, row...))
-			}
+		name, a, b := view.Format.String(), cells(view.Stored[0]), cells(view.Stored[len(view.Stored)-1])
+		if slices.Equal(a, b) {
+			add(name, a)
+		} else {
+			add(name+" a", a)
+			add(name+" b", b)
 		}
 	}
 	return table

@@ -32,10 +32,16 @@ func (g given) in(format ieee.Format) ieee.Value {
 		v, _ := format.Parse(g.number) // readValue has checked the syntax
 		return v
 	case g.pattern.Format == format:
-		return g.pattern // converting would quieten a signaling NaN
+		return g.pattern
 	}
-	return format.FromFloat64(g.pattern.Float64())
+	v := format.FromFloat64(g.pattern.Float64())
+	if v.IsNaN() {
+		v.Bits |= quietBit(format) // as any conversion does
+	}
+	return v
 }
+
+func quietBit(format ieee.Format) uint64 { return 1 << (format.FractionBits() - 1) }
 
 // exact is g's value. It is nil unless float64 can tell g from zero and from
 // infinity, which keeps 1e999999999 from being multiplied out.

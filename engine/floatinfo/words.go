@@ -26,8 +26,7 @@ func (s Stored) Meaning() string {
 	sign := [...]string{"+", "-"}[s.Sign]
 	switch {
 	case s.Value.IsNaN():
-		quietBit := uint64(1) << (s.Value.Format.FractionBits() - 1)
-		return fmt.Sprintf("%s, sign %s, payload %#x", s.Class, sign, s.Fraction&^quietBit)
+		return fmt.Sprintf("%s, sign %s, payload %#x", s.Class, sign, s.Fraction&^quietBit(s.Value.Format))
 	case s.Value.IsInf() || s.Value.Class() == ieee.Zero:
 		return s.Class + ", sign " + sign
 	}

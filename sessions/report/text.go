@@ -8,6 +8,13 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 )
 
+const (
+	// screenLines is the height of a usual terminal.
+	screenLines = 36
+	// briefDetails is how many of a session's findings a brief report gives evidence for.
+	briefDetails = 3
+)
+
 // limits say how much evidence a report shows of one finding.
 type limits struct {
 	tableRows, charts, excerpts, excerptRows, listed int
@@ -15,7 +22,7 @@ type limits struct {
 
 var (
 	noLimits    = limits{math.MaxInt32, math.MaxInt32, math.MaxInt32, math.MaxInt32, math.MaxInt32}
-	briefLimits = limits{tableRows: 5, charts: 2, excerpts: 2, excerptRows: 4, listed: 20}
+	briefLimits = limits{tableRows: 5, charts: 2, excerpts: 2, excerptRows: 3, listed: 20}
 )
 
 // rowsOf is how many rows of t to show. It doesn't cut a table to save only a few.
@@ -50,19 +57,26 @@ func (t *textReport) brief() bool { return t.limits != noLimits }
 
 func renderText(d *document, options Options) []byte {
 	t := newTextReport(options)
-	if only := d.Single(); only != nil {
-		t.headline(only.Verdict, only.Headline)
-		t.warnings(d.Warnings)
+	only, headline := d.Single(), d.Headline
+	if only != nil {
+		headline = only.Headline
+	}
+	t.headline(d.Verdict, headline)
+	t.warnings(d.Warnings)
+	if only != nil {
 		t.marks(d.Marks, false)
 		t.body(only)
 	} else {
-		t.headline(d.Verdict, d.Headline)
-		t.warnings(d.Warnings)
 		t.list(d.Sections)
 		t.marks(d.Marks, true)
-		t.details(d.Sections, t.limits.listed)
+		t.details(d.Sections, briefDetails)
 	}
 	t.footer()
+	// A terminal and a CI log show the end, by when the top has scrolled away.
+	if t.lines > screenLines && !options.Descriptive {
+		t.gap()
+		t.headline(d.Verdict, headline)
+	}
 	return t.bytes()
 }
 
@@ -133,7 +147,11 @@ func (t *textReport) body(s *section) {
 	}
 }
 
+// evidence starts with the first excerpt, which says where the matter begins.
 func (t *textReport) evidence(s *section) {
+	start := t.lines
+	first, others := s.Excerpts[:min(len(s.Excerpts), 1)], s.Excerpts[min(len(s.Excerpts), 1):]
+	t.excerpts(first)
 	for _, tab := range s.Tables {
 		rows := t.limits.rowsOf(tab)
 		t.leftOut["table row"] += len(tab.Rows) - rows
@@ -142,15 +160,22 @@ func (t *textReport) evidence(s *section) {
 	for _, c := range s.Charts[:t.take("chart", len(s.Charts), t.limits.charts)] {
 		t.chart(c)
 	}
-	excerpts := t.limits.excerpts
-	if s.Verdict == pass && t.brief() {
-		excerpts = 1
+	wanted := t.limits.excerpts - 1
+	if t.brief() && (s.Verdict == pass || t.lines-start > screenLines) {
+		wanted = 0
 	}
-	for _, e := range s.Excerpts[:t.take("excerpt", len(s.Excerpts), excerpts)] {
+	t.excerpts(others[:t.take("excerpt", len(others), wanted)])
+}
+
+func (t *textReport) excerpts(excerpts []excerpt) {
+	for _, e := range excerpts {
 		t.title(e.Title)
-		t.take("quoted row", len(e.Rows), t.limits.excerptRows)
-		t.excerpt(e.around(t.limits.excerptRows))
+		t.quote(e)
 	}
+}
+
+func (t *textReport) quote(e excerpt) {
+	t.excerpt(e.around(t.take("quoted row", len(e.Rows), t.limits.excerptRows)))
 }
 
 // take is how many of count things fit limit. It notes the others as left out.
@@ -209,8 +234,7 @@ func (t *textReport) marks(marks []mark, nameSections bool) {
 		if m.Byline != "" {
 			t.hanging(indent+"— ", m.Byline)
 		}
-		t.take("quoted row", len(m.Evidence.Rows), t.limits.excerptRows)
-		t.excerpt(m.Evidence.around(t.limits.excerptRows))
+		t.quote(m.Evidence)
 	}
 }
 

@@ -39,7 +39,8 @@ func barGlyph(c chart, series int) string {
 func (t *textReport) bars(c chart) {
 	bars := barsOf(c)
 	if t.brief() {
-		bars = slices.DeleteFunc(bars, func(b bar) bool { return b.total == 0 })
+		// One row stands for a run of empty categories, so that a gap still shows.
+		bars = slices.CompactFunc(bars, func(a, b bar) bool { return a.total == 0 && b.total == 0 })
 		bars = bars[:t.take("bar", len(bars), briefBars)]
 	}
 	labelWidth, amountWidth, longest := 0, 0, 0.0
@@ -55,6 +56,10 @@ func (t *textReport) bars(c chart) {
 	}
 	t.title(c.Title)
 	for _, b := range bars {
+		if b.total == 0 && t.brief() {
+			t.line(indent + t.paint(faint, padLeft("⋯", labelWidth)))
+			continue
+		}
 		text := indent + padLeft(b.label, labelWidth) + columnGap + padLeft(amount(b.total), amountWidth) + columnGap
 		for s, value := range b.values {
 			if value > 0 { // the smallest value still gets a cell
@@ -98,6 +103,9 @@ func (t *textReport) sparklines(c chart) {
 	}
 	across, up := extentOf(c.X, xs), extentOf(finding.Axis{Log: c.Y.Log}, ys)
 	room := max(min(t.width-len(indent+columnGap+"||")-nameWidth, maxSparkWidth), 1)
+	if span := across.high - across.low; span < float64(room) && !slices.ContainsFunc(xs, hasFraction) {
+		room = int(span) + 1 // a cell for each line or step
+	}
 	t.title(c.Title)
 	for _, s := range c.Series {
 		spark := t.paint(statusStyle(s.Status), sparkline(s, across, up, room))
@@ -109,6 +117,8 @@ func (t *textReport) sparklines(c chart) {
 		t.hanging(indent, c.Caveat())
 	}
 }
+
+func hasFraction(x finding.Float) bool { return float64(x) != math.Trunc(float64(x)) }
 
 func sparkline(s finding.Series, across, up extent, room int) string {
 	glyphs := []rune(" ▁▂▃▄▅▆▇█")

@@ -39,6 +39,15 @@ func (l line) focus() (start, end int, ok bool) {
 	return 0, 0, false
 }
 
+func (l line) differences() (count int) {
+	for _, p := range l.Pieces {
+		if p.Status != finding.Neutral {
+			count++
+		}
+	}
+	return count
+}
+
 // clip keeps what w shows of l, with "…" where text is cut. A value is kept
 // whole or dropped whole, and the line's focus is kept even if it is too wide.
 func (w window) clip(l line) line {
@@ -167,8 +176,13 @@ func (t *textReport) excerptRow(row excerptRow, g gutter, blank string, view win
 	for _, l := range lines {
 		view = view.follow(l)
 	}
+	unseen := 0
 	for i, l := range lines {
 		lines[i] = view.follow(l).clip(l)
+		unseen = max(unseen, l.differences()-lines[i].differences())
+	}
+	if unseen > 0 { // the remark may be about one of them
+		row.Remark = joinGiven("; ", strconv.Itoa(unseen)+" more out of view", row.Remark)
 	}
 	symbol, under := t.paint(statusStyle(row.Status), statusSymbol(row.Status)), ""
 	for i, l := range lines {
@@ -192,23 +206,27 @@ func (t *textReport) excerptRow(row excerptRow, g gutter, blank string, view win
 		}
 		t.line(text)
 	}
-	t.remark(blank, t.paint(statusStyle(row.Status), under), row.Remark)
+	t.remark(blank, under, row)
 	return view
 }
 
-// remark follows the carets if there is room, and else gets lines of its own.
-func (t *textReport) remark(blank, carets, remark string) {
-	if together := blank + joinGiven("  ", carets, t.paint(faint, remark)); width(together) <= t.width {
-		if together != blank {
-			t.line(together)
-		}
+// remark puts the row's remark after the carets or before them, or failing that, under them.
+func (t *textReport) remark(blank, under string, row excerptRow) {
+	carets, remark := strings.TrimLeft(under, " "), t.paint(faint, row.Remark)
+	before, room := len(under)-len(carets), t.width-width(blank)
+	carets = t.paint(statusStyle(row.Status), carets)
+	switch beside := len(columnGap) + width(remark); {
+	case under != "" && len(under)+beside <= room:
+		t.line(blank + spaces(before) + carets + columnGap + remark)
 		return
+	case beside <= before:
+		t.line(blank + padLeft(remark+columnGap, before) + carets)
+		return
+	case under != "":
+		t.line(blank + spaces(before) + carets)
 	}
-	if carets != "" {
-		t.line(blank + carets)
-	}
-	if remark != "" {
-		for _, text := range wrap(remark, t.width-width(blank)) {
+	if row.Remark != "" {
+		for _, text := range wrap(row.Remark, room) {
 			t.line(blank + t.paint(faint, text))
 		}
 	}

@@ -54,6 +54,7 @@ type page struct {
 	width int
 	color bool
 	out   bytes.Buffer
+	lines int
 	// gapDue asks for a blank line before the next line, if there is one.
 	gapDue bool
 }
@@ -73,7 +74,9 @@ func (p *page) line(text string) {
 	if p.gapDue {
 		p.out.WriteByte('\n')
 		p.gapDue = false
+		p.lines++
 	}
+	p.lines++
 	p.out.WriteString(strings.TrimRight(text, " "))
 	p.out.WriteByte('\n')
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/ulpscope/ulpscope/engine/finding"
 )
 
@@ -79,10 +81,18 @@ func (p *page) textColumns(t table) []textColumn {
 func stacked(a, b textColumn) textColumn {
 	both := textColumn{cells: [][]string{{a.cells[0][0] + " / " + b.cells[0][0]}}}
 	for i := 1; i < len(a.cells); i++ {
-		both.cells = append(both.cells, []string{a.cells[i][0], b.cells[i][0]})
+		pair := []string{a.cells[i][0], b.cells[i][0]}
+		for side := range pair {
+			if isSigned(pair[1-side]) && !isSigned(pair[side]) {
+				pair[side] = " " + pair[side]
+			}
+		}
+		both.cells = append(both.cells, pair)
 	}
 	return both
 }
+
+func isSigned(cell string) bool { return strings.IndexAny(ansi.Strip(cell), "+-") == 0 }
 
 func (c textColumn) wrap(columns int) {
 	for i, cell := range c.cells {

@@ -112,3 +112,11 @@ func TestValuesWiderThanThePageAreNotCut(t *testing.T) {
 		}
 	}
 }
+
+func TestDifferencesOutOfViewAreCounted(t *testing.T) {
+	middle := strings.Repeat(" 0.0", 40)
+	row := pairedRow(1, "1.5"+middle+" 2.5 3.5", "1.6"+middle+" 2.6 3.6", finding.Failing, "last: 3%")
+	f := &finding.Finding{Verdict: finding.Fail, Evidence: finding.Evidence{Excerpts: []finding.Excerpt{{Rows: []finding.ExcerptRow{row}}}}}
+	mustContain(t, rendered(t, Text, sessionOf(f), Options{}), "^  2 more out of view; last: 3%")
+	mustContain(t, rendered(t, Text, sessionOf(f), Options{Full: true}), "2.6 3.6\n", "^   ^\n")
+}

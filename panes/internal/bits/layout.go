@@ -87,41 +87,43 @@ func (c canvas) withMoreBelow(last styled.Line) styled.Line {
 
 // body is the richest layout that fits height, or else the tightest one, to be scrolled.
 func (c canvas) body(height int) []styled.Line {
-	var rows []styled.Line
-	for _, layout := range c.layouts(height) {
-		if rows = layout(); len(rows) <= height {
-			break
+	if c.width >= twoColumnWidth {
+		if rows := c.twoColumns(height); len(rows) <= height {
+			return rows
 		}
 	}
-	return rows
-}
-
-func (c canvas) layouts(height int) []func() []styled.Line {
-	top := c.diagram(height >= titledHeight, false)
-	var layouts []func() []styled.Line
-	add := func(layout func() []styled.Line) { layouts = append(layouts, layout) }
-	for reach := maxReach; reach >= 1; reach-- {
-		if c.width >= twoColumnWidth {
-			add(func() []styled.Line { return c.twoColumns(reach) })
-		} else if c.width >= formatsWidth {
-			add(func() []styled.Line {
-				return airy(top, c.details(), c.neighbours(reach), c.inFull(), c.everyFormat())
-			})
-		}
+	top, details, near, full := c.diagram(height >= titledHeight, false), c.details(), c.neighbours(1), c.inFull()
+	spare := height - len(slices.Concat(top, details, near, full))
+	switch {
+	case spare < 1:
+		return slices.Concat(top, details, near, full)
+	case len(airy(top, details, near, full)) > height:
+		return slices.Concat(airy(top), details, near, full)
 	}
-	add(func() []styled.Line { return airy(top, c.details(), c.neighbours(2), c.inFull()) })
-	add(func() []styled.Line { return airy(top, c.details(), c.neighbours(1), c.inFull()) })
-	add(func() []styled.Line { return slices.Concat(airy(top), c.details(), c.neighbours(1), c.inFull()) })
-	add(func() []styled.Line { return slices.Concat(top, c.details(), c.neighbours(1), c.inFull()) })
-	return layouts
+	others := c.everyFormat()
+	if c.width < formatsWidth || len(airy(top, details, near, full, others)) > height {
+		others = nil
+	}
+	room := height - len(airy(top, details, near, full, others)) + len(near)
+	return airy(top, details, c.neighboursWithin(room), full, others)
 }
 
-func (c canvas) twoColumns(reach int) []styled.Line {
+func (c canvas) twoColumns(height int) []styled.Line {
 	const gap = 3
 	left, right := c, c
 	left.width, right.width = c.width-formatsWidth-gap, formatsWidth
-	columns := styled.Beside(airy(left.details(), left.neighbours(reach), left.inFull())[1:], right.everyFormat(), left.width+gap)
-	return airy(c.diagram(true, true), columns)
+	top, details, full := c.diagram(true, true), left.details(), left.inFull()
+	neighbours := left.neighboursWithin(height - len(airy(top, details, full)) - 1)
+	return airy(top, styled.Beside(airy(details, neighbours, full)[1:], right.everyFormat(), left.width+gap))
+}
+
+// neighboursWithin reaches as far as fits height, and at least to the nearest.
+func (c canvas) neighboursWithin(height int) []styled.Line {
+	for reach := maxReach; ; reach-- {
+		if rows := c.neighbours(reach); len(rows) <= height || reach == 1 {
+			return rows
+		}
+	}
 }
 
 // airy puts a blank row before each block that is not empty.
