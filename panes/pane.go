@@ -53,6 +53,12 @@ type Prompt struct {
 	Submit func(text string) (tea.Msg, error)
 }
 
+// Ruler is a pane that draws the rule above its area, say with the names of its
+// views in it. A click on that line reaches it with a Y of -1.
+type Ruler interface {
+	Rule(width int) string
+}
+
 // Seeker is a pane whose cursor may still be on its way after a key. While it
 // is busy, the workbench holds back the keys that use the [Selection], and those after them.
 type Seeker interface {

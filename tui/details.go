@@ -9,6 +9,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/sessions"
 	"github.com/ulpscope/ulpscope/tui/internal/widget"
 )
 
@@ -47,7 +48,7 @@ func (m *model) verdictFacts(t *tab) []finding.Fact {
 	}
 	f := t.current()
 	var facts []finding.Fact
-	if len(m.wrappedVerdict(t)) > m.verdictHeight(t) {
+	if room, _ := m.verdictRoom(t); len(m.wrappedVerdict(t)) > room {
 		facts = append(facts, finding.Fact{Label: "Verdict", Value: headline(f)})
 	}
 	if t.stopped != nil && m.hub.role == owner {
@@ -124,10 +125,11 @@ func (m *model) sessionFacts() []finding.Fact {
 		facts = append(facts, finding.Fact{Label: "Warning", Value: warning})
 	}
 	for _, left := range m.recoverable {
-		facts = append(facts,
-			finding.Fact{Label: "Unsaved", Value: fmt.Sprintf("%s from %s, on: %s. Save or discard them in:",
-				finding.Plural(int64(left.Marks), "mark"), left.Modified.Local().Format(timeLayout), left.Command)},
-			finding.Fact{Value: "ulpscope " + finding.ShellQuote(left.Path)})
+		facts = append(facts, finding.Fact{Label: "Unsaved", Value: describeRecovery(left)}, finding.Fact{Value: left.Path})
 	}
 	return facts
+}
+
+func describeRecovery(left sessions.Recovery) string {
+	return finding.Plural(int64(left.Marks), "mark") + " from " + left.Modified.Local().Format(timeLayout) + " (" + left.Command + ")"
 }

@@ -22,9 +22,10 @@ func (m *model) askToExport() tea.Cmd {
 		return m.say("There is nothing to export yet. o opens files.")
 	}
 	prompt := &widget.Prompt{
-		Label:    "Export report",
-		Hint:     "Every tab and note, as .html, .md, .json, .xml (JUnit) or .txt",
-		Complete: paths.Complete,
+		Label:     "Export report",
+		Hint:      "Every tab and note, as .html, .md, .json, .xml (JUnit) or .txt",
+		Complete:  paths.Complete,
+		Suggested: true,
 	}
 	prompt.Submit = func(text string) (tea.Cmd, error) {
 		name := strings.TrimSpace(text)

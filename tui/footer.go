@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"slices"
+
 	"charm.land/bubbles/v2/key"
 	"charm.land/lipgloss/v2"
 
@@ -45,15 +47,30 @@ func (m *model) hints() string {
 	case t.front() == nil:
 		first = []key.Binding{k.rerun, k.open, k.quit}
 	default:
-		first = append(first, t.pane.Help().Hints...)
-		first = append(first, k.mark, k.annotate, k.save, k.export, k.copy, k.details)
-		if len(m.tabs) > 1 {
-			first = append(first, k.tabs)
-		}
 		if m.width >= 60 {
 			last = append(last, k.quit)
 		}
+		first = m.paneHints(t.pane.Help().Hints, m.width-widget.HintsWidth(last)-4)
 	}
 	right := widget.Hints(m.theme, last, m.width-2) + " "
 	return widget.Spread(" "+widget.Hints(m.theme, first, m.width-widget.Width(right)-3), right, m.width)
+}
+
+// paneHints is the pane's hints and then the workbench's. Where they don't all
+// fit, each side gives up its last ones, and the pane keeps its first few.
+func (m *model) paneHints(pane []key.Binding, room int) []key.Binding {
+	const paneKeeps, ownKeeps = 4, 2
+	disabled := func(b key.Binding) bool { return !b.Enabled() }
+	k := m.keys
+	k.tabs.SetEnabled(len(m.tabs) > 1)
+	pane = slices.DeleteFunc(slices.Clone(pane), disabled)
+	own := slices.DeleteFunc([]key.Binding{k.mark, k.save, k.export, k.annotate, k.copy, k.tabs, k.details}, disabled)
+	for len(own) > 0 && widget.HintsWidth(slices.Concat(pane, own)) > room {
+		if len(pane) > paneKeeps && len(own) <= max(ownKeeps, len(pane)-paneKeeps) {
+			pane = pane[:len(pane)-1]
+		} else {
+			own = own[:len(own)-1]
+		}
+	}
+	return append(pane, own...)
 }

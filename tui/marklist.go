@@ -6,9 +6,11 @@ import (
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/theme"
 	"github.com/ulpscope/ulpscope/sessions"
 	"github.com/ulpscope/ulpscope/tui/internal/widget"
 )
@@ -146,14 +148,34 @@ func (l *markList) inFull(mark sessions.Mark) []string {
 		lines = append(append(lines, widget.Hang(" ", mark.Note, m.theme.Mark, m.width-1)...), "")
 	}
 	for _, row := range mark.Evidence.Rows {
-		isMarked := func(line finding.Line) bool { return line.Input == mark.Place.Input && line.Number == mark.Place.Line }
-		if !slices.ContainsFunc(row.Lines, isMarked) {
+		at := slices.IndexFunc(row.Lines, func(line finding.Line) bool {
+			return line.Input == mark.Place.Input && line.Number == mark.Place.Line
+		})
+		if at < 0 {
 			continue
 		}
+		// The marked span's partner on another side is the one in the same position.
+		span := slices.IndexFunc(row.Lines[at].Spans, func(s finding.Span) bool { return s.Column == mark.Place.Column })
 		for _, line := range row.Lines {
 			lead := m.theme.Muted.Render(" "+finding.SideName(line.Input)+" "+finding.Count(line.Number)) + "  "
-			lines = append(lines, widget.Cut(lead+finding.Visible(line.Text), m.width))
+			lines = append(lines, widget.Cut(lead+l.quote(line, span, m.width-widget.Width(lead)), m.width))
 		}
 	}
 	return lines
+}
+
+// quote shows a line with one of its spans picked out, and shifted into view.
+func (l *markList) quote(line finding.Line, span, width int) string {
+	if span < 0 || span >= len(line.Spans) {
+		return finding.Visible(line.Text)
+	}
+	s := line.Spans[span]
+	if s.Start < 0 || s.End < s.Start || s.End > len(line.Text) {
+		return finding.Visible(line.Text)
+	}
+	before, marked := finding.Visible(line.Text[:s.Start]), finding.Visible(line.Text[s.Start:s.End])
+	if excess := widget.Width(before) - width/2; excess > 0 && widget.Width(line.Text) > width {
+		before = ansi.TruncateLeft(before, excess, theme.Ellipsis)
+	}
+	return before + l.m.theme.Status(s.Status).Bold(true).Underline(true).Render(marked) + finding.Visible(line.Text[s.End:])
 }

@@ -57,7 +57,7 @@ func TestQuitAsksAboutUnsavedNotes(t *testing.T) {
 			t.Fatalf("after %s, %d sessions can be recovered, and stderr has %q", answer, len(left), &s.stderr)
 		}
 		if recoverable == 1 {
-			s.run(request("")).await("never saved").press("i").expect("1 mark from")
+			s.run(request("")).await("never saved").press("o").expect("1 mark from").press("enter").expect(left[0].Path[:20])
 			s.open(Options{Session: left[0].Path}).expect("marks=1", "unsaved")
 		}
 	}
@@ -65,7 +65,7 @@ func TestQuitAsksAboutUnsavedNotes(t *testing.T) {
 
 func TestSaveOnTheWayOut(t *testing.T) {
 	s := newLab(t).run(request("")).settle().press("mq").await("not saved")
-	s.press("s").expect("Save session: a-vs-b.ulp").press("ctrl+u", "no/such/folder", "enter").await("can't")
+	s.press("s").expect("Save session: a-vs-b.ulp").press("no/such/folder", "enter").await("can't")
 	s.press("q", "s", "enter").awaitMessage("tea.QuitMsg")
 	s.must(s.finish())
 	if saved := s.session("a-vs-b.ulp"); len(saved.Marks) != 1 || saved.Entries[0].Finding.Inputs[0].SHA256 == "" {
@@ -99,7 +99,7 @@ func TestExportAsksBeforeReplacing(t *testing.T) {
 	if l.read("a-vs-b.html") != "precious" {
 		t.Fatal("the file was replaced")
 	}
-	s.press("x", "z", "enter").expect("can't tell the format").press("backspace", "enter").await("exists").press("y").await("Wrote")
+	s.press("x", "backspace", "z", "enter").expect("can't tell the format").press("backspace", "l", "enter").await("exists").press("y").await("Wrote")
 	if text := l.read("a-vs-b.html"); !strings.Contains(text, "my note") || !strings.Contains(text, "The texts differ.") {
 		t.Errorf("the report lacks the note or the headline:\n%s", text)
 	}

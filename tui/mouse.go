@@ -1,6 +1,10 @@
 package tui
 
-import tea "charm.land/bubbletea/v2"
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/ulpscope/ulpscope/panes"
+)
 
 func (m *model) toggleMouse() tea.Cmd {
 	if m.mouseOff = !m.mouseOff; m.mouseOff {
@@ -17,7 +21,11 @@ func (m *model) clicked(click tea.MouseClickMsg) tea.Cmd {
 		m.switchTo(m.tabAt(click.X))
 		return nil
 	}
-	if click.Y -= m.headerHeight(m.tab()); click.Y < 0 || click.Y >= m.bodyHeight() {
+	top := 0
+	if _, ruled := m.front().(panes.Ruler); ruled && m.overlay == nil && m.height >= minHeightForRule {
+		top = -1
+	}
+	if click.Y -= m.headerHeight(m.tab()); click.Y < top || click.Y >= m.bodyHeight() {
 		return nil
 	}
 	return m.toPane(click)

@@ -14,11 +14,16 @@ import (
 
 func (m *model) askToOpen() tea.Cmd {
 	prompt := &widget.Prompt{Label: "Open", Hint: "Two files to compare, or a session. Tab completes a name.", Complete: paths.CompleteLast}
+	if len(m.recoverable) > 0 {
+		prompt.Hint += " ⏎ alone opens the unsaved " + describeRecovery(m.recoverable[0]) + "."
+	}
 	prompt.Submit = func(text string) (tea.Cmd, error) {
 		names, err := paths.Split(text)
 		switch {
 		case err != nil:
 			return nil, err
+		case len(names) == 0 && len(m.recoverable) > 0:
+			return m.openSession(m.recoverable[0].Path), nil
 		case len(names) == 0:
 			return nil, errNoName
 		case slices.Contains(names, "-"):
@@ -49,5 +54,5 @@ func (m *model) openSession(path string) tea.Cmd {
 	if len(m.tabs) == 0 {
 		return leave()
 	}
-	return m.ask(widget.Confirm(path+" is a session. Close these tabs and open it?", "open", leave))
+	return m.ask(widget.Confirm("Close these tabs and open the session "+path+"?", "open", leave))
 }

@@ -52,7 +52,8 @@ func (o Options) resumes() bool { return o.Session != "" && len(o.Requests)+len(
 
 // Run shows the workbench until the user quits, or a signal or ctx ends it.
 // The verdict is the worst of the tabs', where a run that didn't finish is
-// inconclusive. Findings that were in a session that Options only adds to don't count.
+// inconclusive, and so is a damaged session. Findings that were in a session
+// that Options only adds to don't count.
 func Run(ctx context.Context, options Options) (finding.Verdict, error) {
 	// The signals stay caught until the notes are safe.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -68,9 +69,7 @@ func run(ctx context.Context, options Options, terminal ...tea.ProgramOption) (f
 	for {
 		m, err := show(ctx, options, terminal)
 		if m != nil {
-			for _, t := range m.judged() {
-				verdicts = append(verdicts, t.current().Verdict)
-			}
+			verdicts = append(verdicts, m.verdicts()...)
 			err = errors.Join(err, m.finish())
 		}
 		if err != nil {
@@ -128,7 +127,7 @@ func (m *model) offerRecovery() tea.Cmd {
 	ctx := m.ctx
 	return inBackground(func() []sessions.Recovery { return sessions.Recoverable(ctx) }, func(left []sessions.Recovery) tea.Cmd {
 		if m.recoverable = left; len(left) > 0 && m.notice.Text == "" {
-			m.say("Notes from an earlier run were never saved. i shows how to get them back.")
+			m.say("Notes from an earlier run were never saved. o then ⏎ opens them.")
 		}
 		return nil
 	})
@@ -140,6 +139,17 @@ func (m *model) judged() []*tab {
 		return m.tabs
 	}
 	return slices.DeleteFunc(slices.Clone(m.tabs), func(t *tab) bool { return t.entry.Finding != nil })
+}
+
+func (m *model) verdicts() []finding.Verdict {
+	var all []finding.Verdict
+	for _, t := range m.judged() {
+		all = append(all, t.current().Verdict)
+	}
+	if m.options.resumes() && len(m.warnings) > 0 { // what was lost may have been a failure
+		all = append(all, finding.Inconclusive)
+	}
+	return all
 }
 
 // finish writes what is still to be written, however the screen ended.

@@ -65,7 +65,7 @@ func TestRerunReadsTheFilesAsTheyAreNow(t *testing.T) {
 	s.press("r").await("1 Same ✓", "source=one+one")
 
 	l.must(os.Remove("b.log"))
-	s.press("r").await("1 Same !").expect("The earlier result, which may be out of date").expectVerdict(finding.Trouble)
+	s.press("r").await("1 Same !").expect("the earlier result, which may be out of date").expectVerdict(finding.Trouble)
 	s.press("x", "ctrl+u", "out.json", "enter").await("Wrote out.json")
 	if text := l.read("out.json"); strings.Contains(text, `"pass"`) {
 		t.Errorf("the report keeps a stale pass:\n%s", text)

@@ -29,7 +29,7 @@ func (m *model) askToSave(saved func() tea.Cmd) tea.Cmd {
 		return m.say("There is nothing to save yet. o opens files.")
 	}
 	embed := &widget.Option{Label: "embed the inputs" + m.inputsSize(), On: m.embed}
-	prompt := &widget.Prompt{Label: "Save session", Option: embed, Complete: paths.Complete}
+	prompt := &widget.Prompt{Label: "Save session", Option: embed, Complete: paths.Complete, Suggested: true}
 	prompt.Submit = func(text string) (tea.Cmd, error) {
 		path := strings.TrimSpace(text)
 		if path == "" {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -121,29 +120,6 @@ func (m *model) watchRevival(t *tab) tea.Cmd {
 		t.task = t.result.task
 		return t.send(panes.SourceMsg{Source: t.result.source})
 	})
-}
-
-// whyStored says why a tab has only stored evidence.
-func (m *model) whyStored(t *tab) string {
-	checks := t.revived.State.checks
-	switch {
-	case t.revived.Err != nil:
-		return t.revived.Err.Error()
-	case checks.Intact():
-		return "opening a session doesn't run this analysis"
-	case m.hub.role != owner:
-		return "the session doesn't embed its inputs"
-	}
-	var reasons []string
-	// A change comes first, since the line may have room for one reason only.
-	for _, check := range checks {
-		if check.State == sessions.Changed {
-			reasons = slices.Insert(reasons, 0, check.String())
-		} else if check.State != sessions.Unchanged && check.State != sessions.Embedded {
-			reasons = append(reasons, check.String())
-		}
-	}
-	return strings.Join(reasons, "; ")
 }
 
 // cursorNow is where this screen is, with the places of the tabs that it never opened.

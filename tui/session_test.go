@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -68,6 +69,9 @@ func TestATornTailIsShown(t *testing.T) {
 	s := l.resume().expect("! 1 warning", "The texts differ.")
 	warning := s.m.warnings[0]
 	s.expect(warning).press("j").lacks(warning).press("i", "G").expect(warning)
+	if !slices.Contains(s.m.verdicts(), finding.Inconclusive) {
+		t.Error("a damaged session could pass")
+	}
 }
 
 func TestAnUnknownKindShowsItsEvidence(t *testing.T) {
@@ -96,7 +100,7 @@ func TestManyTabs(t *testing.T) {
 	l.store(all...)
 	s := l.resume()
 	for i := range all {
-		s.expect(fmt.Sprintf(" %d Same", i+1)[1:], fmt.Sprintf("Finding %d.", i+1)).press("]")
+		s.expect(fmt.Sprintf("%d Same", i+1), fmt.Sprintf("Finding %d.", i+1)).press("]")
 	}
 	s.press("T").expect("Tabs: 1 fail, 59 pass").press("e", "enter").expect("42 Same ✗", "‹", "›")
 	l.must(s.finish())

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -10,7 +9,6 @@ import (
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/panes/theme"
-	"github.com/ulpscope/ulpscope/sessions"
 	"github.com/ulpscope/ulpscope/tui/internal/widget"
 )
 
@@ -30,7 +28,16 @@ func (m *model) verdict(t *tab) []string {
 	case t == nil:
 		return []string{" This session has no findings yet."}
 	}
-	return widget.Head(m.wrappedVerdict(t), m.verdictHeight(t), m.width)
+	lines, status := m.verdictRoom(t)
+	return append(widget.Head(m.wrappedVerdict(t), lines, m.width), status...)
+}
+
+// verdictRoom shares out the header's lines: how many the headline may take,
+// and the status, which gets one of any two.
+func (m *model) verdictRoom(t *tab) (lines int, status []string) {
+	height := m.verdictHeight(t)
+	status = widget.Head(m.status(t), min(height-1, max(1, height-len(m.wrappedVerdict(t)))), m.width)
+	return height - len(status), status
 }
 
 func (m *model) wrappedVerdict(t *tab) []string {
@@ -89,58 +96,4 @@ func byteSize(bytes int64) string {
 		size /= 1000
 	}
 	return finding.Short(size, 3) + " " + units[0]
-}
-
-// status labels the rule: with the overlay's name, or with what the pane is not showing.
-func (m *model) status() string {
-	t := m.tab()
-	switch {
-	case m.overlay != nil:
-		return m.theme.Strong.Render(m.overlay.title())
-	case t == nil || t.running:
-		return ""
-	case t.stopped != nil && t.result != nil:
-		return m.theme.Inconclusive.Render("The earlier result, which may be out of date")
-	case t.stopped != nil && t.front() != nil:
-		return m.theme.Muted.Render("What was read before cancelling; r runs it again")
-	case t.own || t.revival == nil:
-		return ""
-	}
-	text, style := finding.Visible(m.storedStatus(t)), m.theme.Muted
-	changed := func(c sessions.InputCheck) bool {
-		return c.State == sessions.Changed || c.State == sessions.Embedded && c.Path != ""
-	}
-	if t.revived.Err != nil || slices.ContainsFunc(t.revived.State.checks, changed) {
-		text, style = theme.TroubleGlyph+" "+text, m.theme.Inconclusive
-	}
-	if text == "" {
-		return ""
-	}
-	return style.Render(text)
-}
-
-// storedStatus says how much of a stored finding's inputs can be browsed.
-func (m *model) storedStatus(t *tab) string {
-	state := t.revived.State
-	switch {
-	case !t.revived.Done && state.checks == nil:
-		return "Stored evidence; checking the inputs…"
-	case !t.revived.Done:
-		return "Stored evidence; reading the inputs" + strings.Replace(afterProgress(state.progress), " at", ",", 1) + "…"
-	case t.inputs == nil:
-		return "Stored evidence only: " + m.whyStored(t)
-	}
-	var embedded []string
-	for _, check := range state.checks {
-		if check.State == sessions.Embedded && check.Path != "" {
-			return check.String()
-		}
-		if check.State == sessions.Embedded {
-			embedded = append(embedded, check.Input.Name)
-		}
-	}
-	if embedded == nil {
-		return ""
-	}
-	return "From the session's copy of " + strings.Join(embedded, " and ")
 }

@@ -31,13 +31,23 @@ func (m *model) lines() []string {
 	}
 	header := append([]string{m.tabBar()}, widget.Block(m.verdict(m.tab()), m.width, m.verdictHeight(m.tab()))...)
 	if m.height >= minHeightForRule {
-		header = append(header, widget.Rule(m.theme, m.status(), m.width))
+		header = append(header, m.rule())
 	}
 	screen := widget.Block(slices.Concat(header, widget.Block(m.body(), m.width, m.bodyHeight())), m.width, m.height)
 	foot := m.foot()
 	foot = widget.Block(foot, m.width, min(len(foot), m.height))
 	copy(screen[m.height-len(foot):], foot)
 	return screen
+}
+
+func (m *model) rule() string {
+	if m.overlay != nil {
+		return widget.Rule(m.theme, m.theme.Strong.Render(m.overlay.title()), m.width)
+	}
+	if ruler, ok := m.front().(panes.Ruler); ok {
+		return ruler.Rule(m.width)
+	}
+	return widget.Rule(m.theme, "", m.width)
 }
 
 func (m *model) body() []string {
@@ -53,18 +63,18 @@ func (m *model) body() []string {
 	}
 }
 
-// verdictHeight is the number of lines kept for a tab's verdict. A running tab
-// keeps as many as most headlines take, and none is ever given back.
+// verdictHeight is the number of lines kept for a tab's verdict and status. A
+// long run keeps as many as most headlines take, and none is ever given back.
 func (m *model) verdictHeight(t *tab) int {
-	const usualHeadline, mostLines = 150, 4
+	const usualHeadline, mostLines = 150, 6
 	if t == nil {
 		return 1
 	}
-	lines := max(t.verdictLines, len(m.wrappedVerdict(t)))
-	if t.running && t.result == nil {
+	lines := max(t.verdictLines, len(m.wrappedVerdict(t))+len(m.status(t)))
+	if t.running && t.progress.Done > 0 {
 		lines = max(lines, min(2, 1+usualHeadline/m.width))
 	}
-	return max(1, min(lines, mostLines, m.height/6))
+	return max(1, min(lines, mostLines, (m.height-1)/4))
 }
 
 func (m *model) headerHeight(t *tab) int {

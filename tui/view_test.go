@@ -41,7 +41,7 @@ func hostileSession(l *lab) {
 			Evidence: finding.Evidence{Notes: []string{long}}})...)
 	store, err := sessions.Open(l.Context(), "s.ulp")
 	l.must(err)
-	quoted := finding.Excerpt{Rows: []finding.ExcerptRow{{Lines: []finding.Line{{Input: -1, Number: 7, Text: long}}}}}
+	quoted := finding.Excerpt{Rows: []finding.ExcerptRow{{Lines: []finding.Line{{Input: -1, Number: 7, Text: long, Spans: []finding.Span{{Start: 1, End: 9999}}}}}}}
 	for _, entry := range []string{"lost", store.Snapshot().Entries[13].ID} {
 		place := finding.Place{Input: -1, Line: 7, Label: hostile}
 		l.must(store.PutMark(l.Context(), sessions.Mark{Entry: entry, Place: place, Note: long, Author: hostile, Evidence: quoted}))

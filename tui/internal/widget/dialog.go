@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"math"
 	"slices"
 
 	"charm.land/bubbles/v2/key"
@@ -60,7 +61,7 @@ func (q *Question) View(t theme.Theme, width, height int) []string {
 	// Every answer is shown, on as many lines as that takes.
 	var answers []string
 	for _, answer := range q.Answers {
-		hint := Hints(t, []key.Binding{answer.Key}, 1<<10)
+		hint := Hints(t, []key.Binding{answer.Key}, math.MaxInt)
 		if last := len(answers) - 1; last >= 0 && Width(answers[last])+2+Width(hint) <= width {
 			answers[last] += "  " + hint
 		} else {

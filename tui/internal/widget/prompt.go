@@ -26,6 +26,8 @@ type Prompt struct {
 	Complete func(text string) (longer string, choices []string)
 	// Option, if set, is a switch that goes with the answer.
 	Option *Option
+	// Suggested says that the initial text is only a suggestion: typing replaces it, and editing keeps it.
+	Suggested bool
 	// Rescue says that the text is worth submitting even if the screen is lost.
 	Rescue bool
 
@@ -85,7 +87,7 @@ func (p *Prompt) Update(msg tea.Msg) (tea.Cmd, bool) {
 		p.problem = err
 		return cmd, err == nil
 	case isKey && pressed.String() == "tab" && p.Complete != nil:
-		p.completing = true
+		p.completing, p.Suggested = true, false
 		text := p.Text()
 		return func() tea.Msg {
 			longer, choices := p.Complete(text)
@@ -94,6 +96,10 @@ func (p *Prompt) Update(msg tea.Msg) (tea.Cmd, bool) {
 	case isKey && pressed.String() == "ctrl+t" && p.Option != nil:
 		p.Option.On = !p.Option.On
 	default:
+		if p.Suggested && (!isKey || pressed.Text != "") {
+			p.input.Reset()
+		}
+		p.Suggested = false
 		p.input, _ = p.input.Update(msg) // its commands only blink and paste
 	}
 	return nil, false
@@ -150,6 +156,9 @@ func (p *Prompt) line(t theme.Theme, width int) string {
 	if excess := Width(before) - room; excess > 0 {
 		// One cell is for the ellipsis, and one for a wide character on the cut, which is kept.
 		before = ansi.TruncateLeft(before, excess+2, theme.Ellipsis)
+	}
+	if p.Suggested {
+		before = t.Muted.Render(before)
 	}
 	after := strings.TrimRight(finding.Visible(string(text[at+1:])), " ")
 	return Cut(label+before+t.Selected.Render(cursor)+after, width)

@@ -121,3 +121,12 @@ func Hints(t theme.Theme, bindings []key.Binding, width int) string {
 	}
 	return line
 }
+
+// HintsWidth is the room that [Hints] needs for all of bindings.
+func HintsWidth(bindings []key.Binding) int {
+	width := 0
+	for _, binding := range bindings {
+		width += Width(binding.Help().Key) + 1 + Width(binding.Help().Desc) + 2
+	}
+	return max(width-2, 0)
+}
