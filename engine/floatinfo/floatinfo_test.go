@@ -70,6 +70,7 @@ func TestHeadlines(t *testing.T) {
 		"1 nan":                   "1 and nan are unordered in float64.",
 		"1e400 1e500":             "1e400 and 1e500 are both infinite in float64.",
 		"1e30 1.001e30 as f16":    "1e30 and 1.001e30 are both infinite in float16, and the same in bfloat16.",
+		"1e-30 2e-30 as f16":      "1e-30 and 2e-30 are both rounded to zero in float16.",
 		"-2 2":                    "-2 and 2 are 9223372036854775808 ULPs apart in float64.",
 	} {
 		if got := run(t, text).Headline; got != want {

@@ -80,6 +80,8 @@ func (v View) Distance() string {
 		return "unordered"
 	case a.Value == b.Value && (a.Rounding == Overflow || b.Rounding == Overflow):
 		return "both infinite"
+	case *v.ULPs == 0 && (a.Rounding == Underflow || b.Rounding == Underflow):
+		return "both rounded to zero"
 	case a.Value == b.Value:
 		return "the same"
 	case *v.ULPs == 0:

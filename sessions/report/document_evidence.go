@@ -52,6 +52,9 @@ func newTable(t finding.Table) table {
 		for _, row := range squared.Rows {
 			a, b := row[c].Before, row[c+1].Before
 			inA, inB := digits.Differing(a, b)
+			if inA.Start == 0 { // with no digit in common, there is nothing to point out
+				inA, inB = digits.Range{}, digits.Range{}
+			}
 			row[c], row[c+1] = markedPiece(a, inA, finding.Neutral), markedPiece(b, inB, finding.Neutral)
 		}
 	}
@@ -192,6 +195,14 @@ func piecesOf(l finding.Line, other *finding.Line) []piece {
 	}
 	addPlain(strings.TrimRight(l.Text[end:], " \t\r"))
 	return pieces
+}
+
+// excerpts sets the first apart. It says where the matter begins, so it leads the evidence.
+func (s *section) excerpts() (first, others []excerpt) { return split(s.Excerpts, 1) }
+
+func split(excerpts []excerpt, at int) (head, tail []excerpt) {
+	at = min(at, len(excerpts))
+	return excerpts[:at], excerpts[at:]
 }
 
 // around keeps at most count rows, from just before the first of the worst status.

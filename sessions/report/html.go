@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// openExcerpts is how many excerpts a reader sees without unfolding the rest.
-	openExcerpts = 3
+	// openExcerpts is how many further excerpts a reader sees without unfolding the rest.
+	openExcerpts = 2
 	// sideBySideColumns is the longest line that fits half the page.
 	sideBySideColumns = 64
 )
@@ -35,8 +35,7 @@ var pageTemplate = sync.OnceValues(func() (*template.Template, error) {
 		"symbol":     statusSymbol,
 		"lineNumber": lineNumber,
 		"worstFirst": worstFirst,
-		"open":       func(all []excerpt) []excerpt { return all[:min(len(all), openExcerpts)] },
-		"folded":     func(all []excerpt) []excerpt { return all[min(len(all), openExcerpts):] },
+		"arrange":    arrange,
 		"sideBySide": fitsSideBySide,
 		"isContext":  excerptRow.isContext,
 		"digits":     func(e excerpt) int { return gutterOf(e).numberWidth },
@@ -53,6 +52,17 @@ func renderHTML(d *document) ([]byte, error) {
 		return nil, fmt.Errorf("making the HTML report: %w", err)
 	}
 	return out.Bytes(), nil
+}
+
+// arrangement sorts a section's excerpts by where the page puts them.
+type arrangement struct {
+	First, Open, Folded []excerpt
+}
+
+func arrange(s *section) arrangement {
+	first, others := s.excerpts()
+	open, folded := split(others, openExcerpts)
+	return arrangement{first, open, folded}
 }
 
 // fitsSideBySide reports whether e quotes a and b, in lines short enough for

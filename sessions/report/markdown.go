@@ -119,6 +119,10 @@ func addEvidence(parent *block, s *section) {
 		inputs = append(inputs, finding.Fact{Label: in.Side, Value: in.Name})
 	}
 	addFacts(parent, detail, slices.Concat(inputs, s.Facts))
+	first, others := s.excerpts()
+	for _, e := range first {
+		parent.add(evidence, "excerpt", markdownTitle(e.Title)+markdownExcerpt(e))
+	}
 	for _, t := range s.Tables {
 		parent.add(evidence, "table", markdownTable(t))
 	}
@@ -127,12 +131,8 @@ func addEvidence(parent *block, s *section) {
 		c.Title = ""
 		parent.add(evidence, "chart", markdownTitle(title)+preformatted(func(t *textReport) { t.chart(c) }))
 	}
-	shown := min(len(s.Excerpts), briefLimits.excerpts)
-	for _, e := range s.Excerpts[:shown] {
-		parent.add(evidence, "excerpt", markdownTitle(e.Title)+markdownExcerpt(e))
-	}
 	more := parent.wrap(folded("More excerpts"))
-	for _, e := range s.Excerpts[shown:] {
+	for _, e := range others {
 		more.add(rankSpare, "excerpt", markdownTitle(e.Title)+markdownExcerpt(e))
 	}
 
@@ -178,7 +178,7 @@ func markdownTable(t table) string {
 		cells := make([]string, len(row))
 		for c, cell := range row {
 			cells[c] = markdownText(cell.String())
-			if cell.Before != "" && cell.Marked != "" && cells[c] == cell.String() { // only a number is marked in part
+			if cell.Marked != "" && cells[c] == cell.String() { // a number, with nothing to escape
 				cells[c] = cell.Before + "<b>" + cell.Marked + "</b>" + cell.After
 			}
 		}

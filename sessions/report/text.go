@@ -147,10 +147,9 @@ func (t *textReport) body(s *section) {
 	}
 }
 
-// evidence starts with the first excerpt, which says where the matter begins.
 func (t *textReport) evidence(s *section) {
 	start := t.lines
-	first, others := s.Excerpts[:min(len(s.Excerpts), 1)], s.Excerpts[min(len(s.Excerpts), 1):]
+	first, others := s.excerpts()
 	t.excerpts(first)
 	for _, tab := range s.Tables {
 		rows := t.limits.rowsOf(tab)

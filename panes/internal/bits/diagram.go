@@ -163,7 +163,7 @@ func (c canvas) everyFormat() []styled.Line {
 		other.view = view
 		block := append([]styled.Line{other.rule(view.Format.LongName(), other.verdict())}, other.diagram(false, false)...)
 		for side, s := range view.Stored {
-			lead := other.gutter(side)
+			lead := other.gutter(side).Add(c.pens.Muted, "= ")
 			block = append(block, lead.Join(other.decimal(s.Value, side).abridged(c.width-lead.Width())))
 		}
 		blocks = append(blocks, block)

@@ -29,13 +29,18 @@ func (d decimal) abridged(width int) styled.Line {
 	return d.mantissa.Cut(max(width-d.exponent.Width(), distinctLength+1)).Join(d.exponent)
 }
 
-// decimal paints v: one of the values, with the digits in which it differs from
-// the other, or a neighbour if side is negative.
+// decimal paints v: one of the values, with the first digit in which it differs
+// from the other, or a neighbour if side is negative.
 func (c canvas) decimal(v ieee.Value, side int) decimal {
 	text := floatinfo.Decimal(v)
 	line := styled.Text(c.pens.Muted, text)
 	if side >= 0 {
 		differ, _ := digits.Differing(text, floatinfo.Decimal(c.view.Stored[len(c.view.Stored)-1-side].Value))
+		if differ.Start > 0 {
+			differ.End = min(differ.End, differ.Start+1) // fifty marked digits would hide where they part
+		} else {
+			differ = digits.Range{} // they part at once, which needs no pointing out
+		}
 		line = c.marked(text, differ)
 	}
 	end := strings.IndexByte(text, 'e')

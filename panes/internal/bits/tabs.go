@@ -78,6 +78,8 @@ func summary(view floatinfo.View) string {
 	switch {
 	case a.Rounding == floatinfo.Overflow || b.Rounding == floatinfo.Overflow:
 		return string(floatinfo.Overflow)
+	case a.Rounding == floatinfo.Underflow || b.Rounding == floatinfo.Underflow:
+		return string(floatinfo.Underflow)
 	case view.ULPs == nil:
 		return "NaN"
 	case a.Value == b.Value:
