@@ -13,6 +13,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/sessions/internal/journal"
 )
@@ -110,4 +111,18 @@ func TestBrokenSourceIsNotEmbedded(t *testing.T) {
 	wantError(t, writeEmbedded(t.Context(), cut, sum("1"), write), "unexpected EOF")
 	wantError(t, writeEmbedded(t.Context(), strings.NewReader("2"), sum("1"), write), "changed")
 	wantError(t, New().Embed(t.Context(), "read", nil), "no file yet")
+}
+
+func TestEmbeddedRemoteInputNeedsNoHost(t *testing.T) {
+	sandbox(t)
+	t.Setenv("PATH", "") // so there is no ssh to run, whatever happens
+	f, set := passing("read"), input.NewSet(input.Options{Keep: true})
+	defer closeRead(set)
+	const name = "cluster:out.log"
+	set.Provide(name, func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("1\n")), nil })
+	f.Request.Inputs, f.Inputs = []string{name}, []finding.Input{{Name: name, Origin: finding.Remote, Size: 2, SHA256: sum("1\n")}}
+	s := New()
+	must(t, s.PutFinding(t.Context(), "read", f, nil), s.SaveAs(t.Context(), "s.ulp"), s.Embed(t.Context(), "read", set))
+	wantStates(t, open(t, "s.ulp"), Embedded)
+	wantTexts(t, open(t, "s.ulp"), "1\n")
 }
