@@ -24,13 +24,15 @@ func (a *app) addBareForms(root *cobra.Command) {
 	out.addFlags(root)
 	version := root.Flags().Bool("version", false, "print the version")
 	root.RunE = func(cmd *cobra.Command, args []string) error {
-		isSession := len(args) == 1 && (sessions.IsSession(args[0]) || strings.HasSuffix(args[0], ".ulp"))
+		isSession := len(args) == 1 && (sessions.IsSession(args[0]) || strings.HasSuffix(args[0], ".ulp") && !input.IsRemote("", args[0]))
 		wantsDiff := !reflect.ValueOf(options).IsZero()
 		// For a session, --save makes a copy, which needs no workbench.
 		copies := isSession && out.save != ""
 		out.interactive = out.interactive || isTerminal(a.stdout) && !out.asksToPrint() && !copies
 		switch {
-		case *version && len(args) == 0:
+		case *version && len(args) > 0:
+			return usageError(cmd, "--version takes no inputs")
+		case *version:
 			return a.printVersion(cmd.Context())
 		case len(args) == 0:
 			return a.introduce(cmd)
@@ -77,7 +79,7 @@ func (a *app) introduce(root *cobra.Command) error {
 
 func checkBareInputs(root *cobra.Command, args []string) error {
 	first := args[0]
-	_, err := os.Lstat(first)
+	info, err := os.Stat(first)
 	if errors.Is(err, fs.ErrNotExist) && first != "" && first != "-" && !input.IsRemote("", first) {
 		if suggestions := root.SuggestionsFor(first); len(suggestions) > 0 {
 			return usageError(root, "there is no command or file %q (did you mean %q?)", first, suggestions[0])
@@ -87,6 +89,8 @@ func checkBareInputs(root *cobra.Command, args []string) error {
 		}
 	}
 	switch {
+	case len(args) == 1 && first != "" && (err != nil || !info.Mode().IsRegular()):
+		return usageError(root, "name a second input to compare %s with; a session must be a local file", first)
 	case len(args) == 1 && first != "":
 		return usageError(root, "%s is not a session, so name a second input to compare it with", first)
 	case len(args) > 1 && slices.ContainsFunc(args, sessions.IsSession):

@@ -43,14 +43,14 @@ func run(ctx context.Context, args []string, s streams) int {
 	root.SetIn(s.stdin)
 	root.SetOut(s.stdout)
 	root.SetErr(s.stderr)
-	err := root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return a.verdict.ExitStatus()
 	}
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = context.Cause(ctx)
 	}
-	a.reportTrouble(err)
+	a.reportTrouble(withDashHint(cmd, args, err))
 	return finding.Trouble.ExitStatus()
 }
 

@@ -96,9 +96,9 @@ func (a *app) checkSessionInputs(ctx context.Context, store *sessions.Store, ses
 			if check.Path != "" {
 				a.attempt.protected = append(a.attempt.protected, check.Path)
 			}
-			if check.State == sessions.Changed && !flagged[check.Path] {
+			if check.State != sessions.Unchanged && check.Path != "" && !flagged[check.Path] {
 				flagged[check.Path] = true
-				a.warn("%s; the report shows what was found then", check)
+				a.warn("%s has changed since it was read; the report shows what was found then", check.Input.Name)
 			}
 		}
 	}

@@ -100,6 +100,17 @@ func TestWaysIntoTheWorkbench(t *testing.T) {
 	}
 }
 
+func TestVersion1SessionStillOpens(t *testing.T) {
+	content, err := os.ReadFile("../../sessions/testdata/version1.ulp")
+	inputFolder(t)
+	noErrors(t, err, os.WriteFile("v1.ulp", content, 0o666))
+	s := onTerminal(t, program(t, "v1.ulp", "--report", "r.html", "--report", "r.md"))
+	s.await("gamma")
+	s.finish("q", 1)
+	wantInFile(t, "r.html", "order matters here")
+	wantInFile(t, "r.md", "7.1290101155912")
+}
+
 func TestSlowRunShowsProgressThenClearsIt(t *testing.T) {
 	inputFolder(t)
 	lines := strings.Repeat("energy 1.25\n", 500_000)

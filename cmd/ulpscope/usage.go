@@ -54,6 +54,20 @@ func refuseEmptyValues(cmd *cobra.Command, _ []string) (err error) {
 	return err
 }
 
+// withDashHint explains -rel for --rel, which the parser reads as -r with the value "el".
+func withDashHint(cmd *cobra.Command, args []string, err error) error {
+	for _, arg := range args {
+		if arg == "--" {
+			break
+		}
+		name, _, _ := strings.Cut(arg, "=")
+		if name, dashed := strings.CutPrefix(name, "-"); dashed && cmd.Flags().Lookup(name) != nil {
+			return fmt.Errorf("%w\n--%s needs two dashes", err, name)
+		}
+	}
+	return err
+}
+
 // completeWords offers fixed values for a flag.
 func completeWords(cmd *cobra.Command, flag string, words ...string) {
 	// It fails only for a flag that is missing or done twice, which the tests would show.
