@@ -29,10 +29,17 @@ func noisy(lines, columns, places int) (a, b string) {
 }
 
 // BenchmarkKeyToFrame times a key, any reading that it causes, and the next
-// frame, at 200×60 on two 38 MB files in which every number differs.
+// frame, at 200×60 on two 38 MB files in which every number differs: with 8
+// numbers to a line, and with 1,000.
 func BenchmarkKeyToFrame(b *testing.B) {
-	left, right := noisy(250_000, 8, 16)
-	c := compare(b, left, right, rel("1e-12"))
+	for _, columns := range []int{8, 1000} {
+		left, right := noisy(2_000_000/columns, columns, 16)
+		c := compare(b, left, right, rel("1e-12"))
+		b.Run(fmt.Sprint(columns), func(b *testing.B) { benchmarkKeys(b, c) })
+	}
+}
+
+func benchmarkKeys(b *testing.B, c comparison) {
 	for _, bench := range []struct{ name, first, keys string }{
 		{"line", "", "j"}, {"page", "", "pgdown"}, {"failure", "", "e E"}, {"ends", "", "G g"},
 		{"worst", "v", "j k"}, {"chart", "V", "l h"}, {"views", "", "v"},

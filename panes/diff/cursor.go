@@ -190,6 +190,9 @@ func (p *pane) chooseNumber() {
 		}
 		if !l.pinned {
 			score += float64(severity(r.status(i)) * outweighs)
+			if r.curious(i) {
+				score += outweighs / 2
+			}
 		}
 		return score
 	})
@@ -279,7 +282,7 @@ func (p *pane) rowsOnScreen() []row {
 	return rows[:end]
 }
 
-// landOnMatch scrolls to the first match of the cursor's row, and takes the number nearest to it.
+// landOnMatch scrolls to the first match of the cursor's row, and takes the number in it, if there is one.
 func (p *pane) landOnMatch() {
 	r, _ := p.lines.current()
 	for _, s := range r.sides {
@@ -287,9 +290,14 @@ func (p *pane) landOnMatch() {
 			continue
 		}
 		match := extent{styled.Column(s.Text, s.matches[0][0]), styled.Column(s.Text, s.matches[0][1])}
-		p.land(r.best(func(i int) float64 { return s.extents[i].nearness(match.start) }))
+		inMatch := slices.IndexFunc(s.extents[:len(r.Pairs)], func(e extent) bool { return e.start < match.end && match.start < e.end })
+		p.land(inMatch)
 		p.showCells(match, match)
+		if inMatch < 0 {
+			p.lines.goal = match.end
+			p.chooseNumber()
+		}
 		return
 	}
-	p.land(r.best(r.harm))
+	p.land(r.worst)
 }

@@ -12,9 +12,10 @@ import (
 
 // The symbols of rows that differ in more than their numbers.
 const (
-	textGlyph    = "≠"
-	onlyInAGlyph = "<"
-	onlyInBGlyph = ">"
+	respelledGlyph = "="
+	textGlyph      = "≠"
+	onlyInAGlyph   = "<"
+	onlyInBGlyph   = ">"
 )
 
 // drawLines draws the files' names and the rows. The cursor changes only the
@@ -56,14 +57,19 @@ func (p *pane) drawNames(layout layout) styled.Line {
 		return p.sideName(side).Space(1).Add(p.pens.Strong, styled.Tail(p.inputName(side), width-2))
 	}
 	line := styled.Line{}.Space(layout.textStart(0) - 2)
+	heading := styled.Text(p.pens.Muted, "rel").Right(layout.margin - 1)
 	if layout.stacked {
 		room := p.width - line.Width() - 3
 		b := name(1, max(room/2, room-name(0, room).Width()))
-		return line.Join(name(0, room-b.Width())).Space(3).Join(b)
+		line = line.Join(name(0, room-b.Width())).Space(3).Join(b)
+		if gap := p.stackedMarginStart(layout) - line.Width(); gap >= 0 {
+			line = line.Space(gap).Join(heading)
+		}
+		return line
 	}
 	line = line.Join(name(0, layout.text+2).Fit(layout.text+2)).Add(p.rowPens().Rule, divider)
 	line = line.Space(layout.number - 1).Join(name(1, layout.text+2).Fit(layout.text + 2))
-	return line.Join(styled.Text(p.rowPens().Muted, "rel").Right(layout.margin))
+	return line.Join(heading)
 }
 
 func (p *pane) sideName(side int) styled.Line {
@@ -93,7 +99,8 @@ func (p *pane) drawRow(r *row, layout layout, isCursor bool, pair int) []styled.
 	case r.same:
 		return []styled.Line{signs.Join(number(0)).Space(2).Join(text(0))}
 	}
-	first := signs.Join(number(r.lead()), name(r.lead())).Space(1).Join(text(r.lead()).Fit(layout.text), margin)
+	first := signs.Join(number(r.lead()), name(r.lead())).Space(1).Join(text(r.lead()))
+	first = first.Space(p.stackedMarginStart(layout) - first.Width()).Join(margin)
 	if r.height(true) == 1 {
 		return []styled.Line{first}
 	}
@@ -102,6 +109,11 @@ func (p *pane) drawRow(r *row, layout layout, isCursor bool, pair int) []styled.
 		second = styled.Line{}.Space(signsWidth).Join(number(1))
 	}
 	return []styled.Line{first, second.Join(name(1)).Space(1).Join(text(1))}
+}
+
+// stackedMarginStart keeps the margin near the text on a wide screen.
+func (p *pane) stackedMarginStart(layout layout) int {
+	return layout.textStart(0) + min(layout.text, p.lines.typical.width+2)
 }
 
 func (p *pane) hiddenName(r *row) string {
@@ -141,6 +153,9 @@ func (p *pane) rowGlyph(r *row) styled.Line {
 	case numdiff.OnlyInB:
 		return styled.Text(pen, onlyInBGlyph)
 	case numdiff.Paired:
+		if r.Status == finding.Neutral && !r.same {
+			return styled.Text(pen, respelledGlyph)
+		}
 		return p.rowPens().Glyph(r.Status)
 	default:
 		return p.rowPens().Glyph(finding.Neutral)
@@ -149,15 +164,15 @@ func (p *pane) rowGlyph(r *row) styled.Line {
 
 // drawMargin gives the relative error of the row's worst pair.
 func (p *pane) drawMargin(r *row, width int) styled.Line {
-	worst := r.best(r.harm)
+	worst := r.worst
 	if width == 0 || worst < 0 || r.status(worst) == finding.Neutral {
 		return styled.Line{}
 	}
 	text := errorText(r.Pairs[worst].Rel, 2)
-	if len(text) >= width {
+	if len(text) >= width-1 {
 		text = errorText(r.Pairs[worst].Rel, 1)
 	}
-	return styled.Text(p.rowPens().Status(r.status(worst)), text).Right(width)
+	return styled.Text(p.rowPens().Status(r.status(worst)), text).Right(width - 1)
 }
 
 func errorText(size finding.Float, digits int) string {

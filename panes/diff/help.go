@@ -68,6 +68,7 @@ func (p *pane) linesGroups() []panes.KeyGroup {
 		}},
 		{Title: "Symbols", Bindings: []key.Binding{
 			legend(theme.FailGlyph+" "+theme.ToleratedGlyph, "outside, within tolerance"), legend(textGlyph, "the text differs"),
+			legend(respelledGlyph, "written differently, but equal"),
 			legend(onlyInAGlyph+" "+onlyInBGlyph, "only in a, only in b"), legend("« »", "a difference off screen"), legend(theme.MarkGlyph, "a mark"),
 		}},
 	}

@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"sort"
+
 	"charm.land/lipgloss/v2"
 
 	"github.com/ulpscope/ulpscope/engine/digits"
@@ -40,7 +42,7 @@ func (p *pane) rowPens() *styled.Pens {
 func (p *pane) drawText(r *row, side, pair, width int) styled.Line {
 	s, offset := &r.sides[side], p.lines.offsets[side]
 	base := styled.Plain
-	if r.Status == finding.Neutral && !r.same || r.same && p.filter != numdiff.AllRows {
+	if r.Status == finding.Neutral && (r.Kind != numdiff.Paired || p.filter != numdiff.AllRows) {
 		base = p.rowPens().Muted
 	} else if r.Kind == numdiff.OnlyInA || r.Kind == numdiff.OnlyInB {
 		base = p.rowPens().Status(r.Status)
@@ -62,7 +64,7 @@ func (p *pane) drawText(r *row, side, pair, width int) styled.Line {
 	if p.pattern != nil {
 		strokes = append(strokes, p.matchStrokes(s.matches)...)
 	}
-	line := styled.Paint(s.Text, base, strokes).Slice(offset, width)
+	line := s.paint(base, strokes, offset, width)
 	if offset > 0 && s.width > 0 {
 		line = p.edge("‹", "«", left).Join(line.Slice(1, width-1))
 	}
@@ -70,6 +72,25 @@ func (p *pane) drawText(r *row, side, pair, width int) styled.Line {
 		line = line.Slice(0, width-1).Join(p.edge("›", "»", right))
 	}
 	return line
+}
+
+// paint draws width cells from offset. It skips the spans out of sight, of which there may be thousands.
+func (s *side) paint(base styled.Pen, strokes []styled.Stroke, offset, width int) styled.Line {
+	after := func(cell int) int {
+		return sort.Search(len(s.extents), func(i int) bool { return s.extents[i].start > cell })
+	}
+	start, end := 0, len(s.Text)
+	if i := after(offset + width); i < len(s.Spans) {
+		end = s.Spans[i].Start
+	}
+	if i := after(offset) - 1; i >= 0 {
+		start, offset = s.Spans[i].Start, offset-s.extents[i].start
+	}
+	for i := range strokes {
+		strokes[i].Start -= start
+		strokes[i].End -= start
+	}
+	return styled.Paint(s.Text[start:end], base, strokes).Slice(offset, width)
 }
 
 // edge is the sign that a line goes on, doubled where a difference lies that way.
@@ -97,12 +118,14 @@ func (p *pane) strokeSpan(strokes []styled.Stroke, r *row, side, index int, sele
 	if index >= len(r.Pairs) {
 		return strokes
 	}
-	pen := digitsPen(p.rowPens(), span.Status)
-	if selected {
-		pen += p.rowPens().Selected
-		strokes = append(strokes, styled.Stroke{Start: span.Start, End: span.End, Pen: p.rowPens().Selected})
+	pen, marked := digitsPen(p.rowPens(), span.Status), differingDigits(r.spanText(0, index), r.spanText(1, index), side, span.Status)
+	if r.curious(index) {
+		pen, marked = p.pens.Strong, digits.Range{End: span.End - span.Start}
 	}
-	marked := differingDigits(r.spanText(0, index), r.spanText(1, index), side, span.Status)
+	if selected {
+		pen += p.pens.Selected
+		strokes = append(strokes, styled.Stroke{Start: span.Start, End: span.End, Pen: p.pens.Selected})
+	}
 	return append(strokes, styled.Stroke{Start: span.Start + marked.Start, End: span.Start + marked.End, Pen: pen})
 }
 

@@ -130,7 +130,7 @@ func (p *pane) nextFailure(direction numdiff.Direction) {
 		}
 		next, found := within(edge)
 		if !found {
-			next = r.best(r.harm)
+			next = r.worst
 		}
 		p.bringIntoView()
 		p.land(next)

@@ -19,8 +19,8 @@ const (
 const (
 	// signsWidth is the cursor, the mark and the row's symbol, then a blank.
 	signsWidth = 4
-	// marginWidth holds a row's largest error: " 1.5e-10".
-	marginWidth = 8
+	// marginWidth holds a row's largest error: " 1.5e-10 ".
+	marginWidth = 9
 	divider     = " │ "
 )
 

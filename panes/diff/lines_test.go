@@ -130,6 +130,11 @@ func TestSymbols(t *testing.T) {
 	}
 }
 
+func TestEqualNumbersWrittenDifferently(t *testing.T) {
+	d := browse(t, compare(t, "x 1.5 y -0.0\n", "x 1.5 y 0.0\n", numdiff.Options{}), 100, 24)
+	d.shows("▶ = 1", "✓ equal", "sign of zero")
+}
+
 func TestDigitsStandOutWithoutColour(t *testing.T) {
 	d := browse(t, compareThermo(t), 100, 24)
 	d.tell(panes.ThemeMsg{Theme: theme.New(true, colorprofile.ASCII)})

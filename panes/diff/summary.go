@@ -37,21 +37,21 @@ func (p *pane) layOutSummary(evidence finding.Evidence) []styled.Line {
 		width = (width - 4) / 2
 	}
 	words := paragraphs(p.drawNotes(evidence.Notes, width), p.drawFacts(evidence.Facts, width))
-	var figures []styled.Line
+	var histogram, thresholds []styled.Line
 	for _, c := range evidence.Charts {
 		if c.ID == numdiff.HistogramChart {
-			figures = paragraphs(figures, p.section(c.Title, chart.Bars(c, &p.pens, width)))
+			histogram = p.section(c.Title, chart.Bars(c, &p.pens, width))
 		}
 	}
 	for _, table := range evidence.Tables {
 		if table.ID == numdiff.ThresholdsTable && len(table.Rows) > 0 {
-			figures = paragraphs(figures, p.section(table.Title, list.TableOf(table).Lines(&p.pens, width)))
+			thresholds = p.section(table.Title, list.TableOf(table).Lines(&p.pens, width))
 		}
 	}
 	if p.width >= twoColumns {
-		return indent(styled.Beside(words, figures, width+4), 1)
+		return indent(styled.Beside(paragraphs(words, thresholds), histogram, width+4), 1)
 	}
-	return indent(paragraphs(words, figures), 1)
+	return indent(paragraphs(paragraphs(words, histogram), thresholds), 1)
 }
 
 func paragraphs(first, second []styled.Line) []styled.Line {

@@ -72,8 +72,14 @@ type reading struct {
 	unfold bool
 }
 
-// reach is how many rows are kept on each side of the cursor.
-func (p *pane) reach() int { return max(3*p.height, 60) }
+// reach is how many rows are kept on each side of the cursor: fewer where they may be slow to read.
+func (p *pane) reach() int {
+	const costlyWidth = 1000
+	if width := p.lines.typical.width; width == 0 || width > costlyWidth {
+		return max(3*p.height/2, 40)
+	}
+	return max(3*p.height, 60)
+}
 
 // around reads the window around the row that locate finds.
 func (p *pane) around(locate locator) reading {
@@ -182,7 +188,7 @@ func (p *pane) prefetch() {
 	if p.source == nil || p.trip != nil || p.refill != nil || p.problem != nil || l.wanted != nil || p.ctx.Err() != nil {
 		return
 	}
-	at, near := l.window.find(l.row), p.reach()/2
+	at, near := l.window.find(l.row), max(p.reach()/2, p.height)
 	short := !l.window.atStart && at < near || !l.window.atEnd && len(l.window.rows)-at <= near
 	if !l.outdated && (!short || l.row == l.window.around) {
 		return

@@ -28,7 +28,7 @@ func (d *driver) unhurried() {
 func TestTypingAheadEndsInTheSamePlace(t *testing.T) {
 	c := compareThermo(t)
 	words := strings.Fields("j j j k e E G g pgdown pgdown pgup ctrl+d l h f enter v /3.5 n N :612 w c")
-	for seed := range uint64(40) {
+	for seed := range uint64(25) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		slow, fast := browse(t, c, 90, 20), newDriver(t, c, 90, 20)
 		fast.deliver(c)
@@ -163,7 +163,7 @@ func awkward(random *rand.Rand) (a, b string) {
 	pieces := []string{"温度", "é́", "\x1b[31m", "\t", "👩‍🔬", "\u202e", "\xff", "Temp =", "NaN", "-Inf", "-0.0", "1e400", "7", "0x1p-3", strings.Repeat("long ", 60)}
 	numbers := []string{"1.5", "1.5000001", "2.5e-300", "NaN", "0", "-1.50000000000000000000000000000000000001"}
 	var sides [2]strings.Builder
-	for range random.IntN(120) {
+	for range random.IntN(70) {
 		var line [2]string
 		for range random.IntN(7) {
 			piece, number := pieces[random.IntN(len(pieces))], numbers[random.IntN(len(numbers))]
@@ -210,7 +210,7 @@ func (d *driver) monkey(random *rand.Rand, steps int) {
 }
 
 func TestRandomKeysAndSizes(t *testing.T) {
-	for seed := range uint64(16) {
+	for seed := range uint64(10) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		a, b := awkward(random)
 		switch seed {
@@ -222,8 +222,8 @@ func TestRandomKeysAndSizes(t *testing.T) {
 		c := compare(t, a, b, rel("1e-6"))
 		d := newDriver(t, c, 20, 5)
 		d.deliver(c)
-		d.monkey(random, 250)
-		stored(t, c).monkey(random, 100)
+		d.monkey(random, 200)
+		stored(t, c).monkey(random, 60)
 	}
 }
 

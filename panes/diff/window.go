@@ -25,6 +25,8 @@ type row struct {
 	sides [2]side
 	// same is whether one line can stand for both.
 	same bool
+	// worst is the pair that does most harm, or -1.
+	worst int
 }
 
 // side is one file's line. Its text is safe, and its spans lie within it.
@@ -57,6 +59,7 @@ func newRow(from numdiff.Row, pattern *regexp.Regexp) row {
 	r.Pairs = r.Pairs[:min(len(r.Pairs), len(a.Spans), len(b.Spans))]
 	r.same = r.Kind == numdiff.Paired && r.Status == finding.Neutral &&
 		strings.Join(strings.Fields(a.Text), " ") == strings.Join(strings.Fields(b.Text), " ")
+	r.worst = r.best(r.harm)
 	return r
 }
 
@@ -111,14 +114,19 @@ func (r *row) lead() int {
 
 func (r *row) status(pair int) finding.Status { return r.sides[0].Spans[pair].Status }
 
+// curious is whether a pair is equal in a way that deserves a remark, as 0 and -0 are.
+func (r *row) curious(pair int) bool {
+	return r.status(pair) == finding.Neutral && r.Pairs[pair].Remark != ""
+}
+
 func (r *row) label(pair int) string { return r.sides[0].Spans[pair].Label }
 
 // best is the pair with the highest score, the first of equals, or -1 if there are no numbers.
 func (r *row) best(score func(pair int) float64) int {
-	best := -1
+	best, highest := -1, 0.0
 	for i := range r.Pairs {
-		if best < 0 || score(i) > score(best) {
-			best = i
+		if s := score(i); best < 0 || s > highest {
+			best, highest = i, s
 		}
 	}
 	return best
@@ -149,7 +157,7 @@ func (r *row) pairAt(place finding.Place) int {
 	if labelled >= 0 && place.Label != "" && r.label(labelled) == place.Label {
 		return labelled
 	}
-	return r.best(r.harm)
+	return r.worst
 }
 
 // place is where a pair is, or with -1 the whole line.

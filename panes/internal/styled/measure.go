@@ -21,13 +21,33 @@ func Width(text string) int {
 // Column is the cell at which the byte at offset is drawn. The offset is clamped to the text.
 func Column(text string, offset int) int { return Width(text[:boundary(text, offset)]) }
 
-// Wrap breaks text, which may be users', into lines of at most width cells.
+// Wrap breaks text, which may be users', into lines of at most width cells. It
+// breaks at blanks only, where the usual wrappers would split 1e-9 at its hyphen.
 func Wrap(pen Pen, text string, width int) []Line {
 	var lines []Line
-	for part := range strings.SplitSeq(ansi.Wrap(finding.Visible(text), max(width, 1), ""), "\n") {
-		lines = append(lines, Text(pen, part).Cut(width))
+	for rest := finding.Visible(text); ; {
+		end := fitting(rest, width)
+		if blank := strings.LastIndexByte(rest[:min(end+1, len(rest))], ' '); end < len(rest) && blank > 0 {
+			end = blank
+		}
+		lines = append(lines, Text(pen, strings.TrimRight(rest[:end], " ")).Cut(width))
+		if rest = strings.TrimLeft(rest[end:], " "); rest == "" {
+			return lines
+		}
 	}
-	return lines
+}
+
+// fitting is how many bytes of text fit in width, and at least one character.
+func fitting(text string, width int) int {
+	end := 0
+	for end < len(text) {
+		cluster, cells := ansi.FirstGraphemeCluster(text[end:], ansi.GraphemeWidth)
+		if width -= cells; width < 0 && end > 0 {
+			break
+		}
+		end += len(cluster)
+	}
+	return end
 }
 
 // Tail is as much of the end of text as fits in width, which suits a path.

@@ -1,6 +1,7 @@
 package styled
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -12,21 +13,32 @@ import (
 func TestLayout(t *testing.T) {
 	text := func(s string) Line { return Text(Plain, s) }
 	for want, got := range map[string]Line{
-		"ab  ":           text("ab").Fit(4),
-		"abc…":           text("abcdef").Fit(4),
-		"  ab":           text("ab").Right(4),
-		"温 …":            text("温度計").Fit(4),
-		" 度 ":            text("温度計").Slice(1, 4),
-		"bc":             text("ab").Add(Plain, "cd").Slice(1, 2),
-		`\x1b[2J\x0a`:    text("\x1b[2J\n"),
-		"a    b":         Ends(text("a"), text("b"), 6),
-		"─ ab ─── cd ─":  Rule(Plain, text("ab"), text("cd"), 13),
-		"─ ab ───":       Rule(Plain, text("ab"), text("cd"), 8),
-		"…/a.log":        text(Tail("/long/path/a.log", 7)),
-		"one two|three|": Line{}.Join(Wrap(Plain, "one two three", 8)[0], text("|"), Wrap(Plain, "one two three", 8)[1], text("|")),
+		"ab  ":          text("ab").Fit(4),
+		"abc…":          text("abcdef").Fit(4),
+		"  ab":          text("ab").Right(4),
+		"温 …":           text("温度計").Fit(4),
+		" 度 ":           text("温度計").Slice(1, 4),
+		"bc":            text("ab").Add(Plain, "cd").Slice(1, 2),
+		`\x1b[2J\x0a`:   text("\x1b[2J\n"),
+		"a    b":        Ends(text("a"), text("b"), 6),
+		"─ ab ─── cd ─": Rule(Plain, text("ab"), text("cd"), 13),
+		"─ ab ───":      Rule(Plain, text("ab"), text("cd"), 8),
+		"…/a.log":       text(Tail("/long/path/a.log", 7)),
 	} {
 		if got.String() != want || got.Width() != ansi.StringWidth(want) {
 			t.Errorf("got %q of width %d, want %q", got, got.Width(), want)
+		}
+	}
+}
+
+func TestWrap(t *testing.T) {
+	for text, want := range map[string]string{
+		"": `[""]`, "one two three": `["one two" "three"]`, "rel  1e-19": `["rel" "1e-19"]`,
+		"温度計温度計 x": `["温度計温" "度計 x"]`, "abcdefghijk": `["abcdefgh" "ijk"]`,
+	} {
+		lines := Wrap(Plain, text, 8)
+		if got := fmt.Sprintf("%q", lines); got != want {
+			t.Errorf("%q became %s, in %d lines", text, got, len(lines))
 		}
 	}
 }
