@@ -5,8 +5,6 @@ import (
 	"math/bits"
 )
 
-//go:generate go run ./gen -out classify_amd64.s
-
 // chunkSize is how many bytes one set of masks describes.
 const chunkSize = 64
 

@@ -14,6 +14,8 @@ type Line struct {
 	Skeleton []byte
 	// Words counts the names in the text.
 	Words int
+	// padded is a copy of Text with room around it for wide loads.
+	padded []byte
 }
 
 // Blank reports a line of white space.
@@ -26,12 +28,17 @@ func (l *Line) SameText(other *Line) bool { return bytes.Equal(l.Skeleton, other
 // between digits is a decimal mark.
 func (l *Line) Scan(text []byte, comma bool) {
 	l.Text, l.Numbers, l.Skeleton, l.Words = text, l.Numbers[:0], l.Skeleton[:0], 0
+	l.padded = l.padded[:0]
 	for i := 0; i < len(text); {
 		switch c := text[i]; {
 		case isSpace(c):
 			i++
 		case isDigit(c) || isSign(c):
-			i = l.scanNumber(i, comma)
+			if next := l.scanPlain(i, comma); next > i {
+				i = next
+			} else {
+				i = l.scanNumber(i, comma)
+			}
 		default:
 			i = l.scanOther(i, comma)
 		}

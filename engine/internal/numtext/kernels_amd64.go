@@ -1,0 +1,56 @@
+package numtext
+
+import (
+	"slices"
+
+	"golang.org/x/sys/cpu"
+)
+
+//go:generate go run ./gen -out kernels_amd64.s
+
+// useKernels is a variable so that tests can compare the kernels with the portable code.
+var useKernels = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
+
+//go:noescape
+func classifyAVX2(text []byte, chunks []masks)
+
+// scanPlainAVX2 reads numbers from text[start] on, as long as they are short,
+// fit [+-]d+[.d*][e(+|-)d{1,3}] and are parted by white space and at most one
+// comma. It writes up to two bytes of skeleton for each, and reads up to
+// len(padding) bytes on either side of the text.
+//
+//go:noescape
+func scanPlainAVX2(text *byte, start int, numbers []Number, skeleton *byte) (end, count, written int)
+
+// padding ends the last number, and then stops the kernel.
+const padding = " xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx"
+
+func classify(text []byte, chunks []masks) {
+	if !useKernels {
+		classifyPortable(text, chunks)
+		return
+	}
+	classifyAVX2(text[:len(chunks)*chunkSize], chunks)
+}
+
+// scanPlain scans a run of ordinary numbers as scanNumber would, and returns
+// where it stopped, which may be at i.
+func (l *Line) scanPlain(i int, comma bool) int {
+	const batch = 32
+	if !useKernels || comma {
+		return i
+	}
+	if len(l.padded) == 0 {
+		l.padded = slices.Grow(l.padded, len(l.Text)+2*len(padding))[:len(l.Text)+2*len(padding)]
+		copy(l.padded[len(padding):], l.Text)
+		*(*[len(padding)]byte)(l.padded[len(padding)+len(l.Text):]) = paddingBytes
+	}
+	numbers, skeleton := len(l.Numbers), len(l.Skeleton)
+	l.Numbers = slices.Grow(l.Numbers, batch)[:numbers+batch]
+	l.Skeleton = slices.Grow(l.Skeleton, 2*batch)[:skeleton+2*batch]
+	end, count, written := scanPlainAVX2(&l.padded[len(padding)], i, l.Numbers[numbers:], &l.Skeleton[skeleton])
+	l.Numbers, l.Skeleton = l.Numbers[:numbers+count], l.Skeleton[:skeleton+written]
+	return end
+}
+
+var paddingBytes = [len(padding)]byte([]byte(padding))
