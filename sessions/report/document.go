@@ -65,31 +65,6 @@ type mark struct {
 	Evidence excerpt
 }
 
-// verdict is one of the four that [finding.Verdict] names.
-type verdict finding.Verdict
-
-const (
-	pass         = verdict(finding.Pass)
-	fail         = verdict(finding.Fail)
-	inconclusive = verdict(finding.Inconclusive)
-	trouble      = verdict(finding.Trouble)
-)
-
-// bySeverity lists the verdicts as [finding.Worst] ranks them.
-var bySeverity = [...]verdict{trouble, fail, inconclusive, pass}
-
-func verdictOf(f *finding.Finding) verdict { return verdict(finding.Worst(f.Verdict)) }
-
-// Symbol tells verdicts apart without colour.
-func (v verdict) Symbol() string {
-	return [...]string{"!", "✗", "?", "✓"}[v.rank()]
-}
-
-// Label is the verdict as a reader sees it: "✗ FAIL".
-func (v verdict) Label() string { return v.Symbol() + " " + strings.ToUpper(string(v)) }
-
-func (v verdict) rank() int { return slices.Index(bySeverity[:], v) }
-
 func newDocument(session *sessions.Session) *document {
 	overall, headline := sumUp(session)
 	d := &document{Verdict: verdict(overall), Headline: headline, Warnings: visibleAll(session.Warnings)}
@@ -126,37 +101,8 @@ func flatten(sections []*section) []*section {
 	return all
 }
 
-func worstFirst(sections []*section) []*section {
-	return slices.SortedStableFunc(slices.Values(sections), func(a, b *section) int {
-		return cmp.Compare(a.Verdict.rank(), b.Verdict.rank())
-	})
-}
-
 func entriesOf(session *sessions.Session) []sessions.Entry {
 	return slices.DeleteFunc(slices.Clone(session.Entries), func(e sessions.Entry) bool { return e.Finding == nil })
-}
-
-// sumUp gives a whole session's verdict and headline.
-func sumUp(session *sessions.Session) (finding.Verdict, string) {
-	entries := entriesOf(session)
-	counts := map[verdict]int64{}
-	for _, entry := range entries {
-		counts[verdictOf(entry.Finding)]++
-	}
-	var parts []string
-	for i, outcome := range []string{"in trouble", "failed", "inconclusive", "passed"} {
-		if n := counts[bySeverity[i]]; n > 0 {
-			parts = append(parts, finding.Count(n)+" "+outcome)
-		}
-	}
-	headline := "The session holds no findings."
-	if len(entries) > 0 {
-		headline = finding.Plural(int64(len(entries)), "finding") + ": " + strings.Join(parts, ", ") + "."
-	}
-	if len(session.Warnings) > 0 {
-		headline += " Part of the session could not be read."
-	}
-	return (&sessions.Session{Entries: entries, Warnings: session.Warnings}).Verdict(), headline
 }
 
 func newSection(f *finding.Finding, number string, depth int) *section {
