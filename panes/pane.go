@@ -45,7 +45,7 @@ type Prompt struct {
 	// Label comes before the text: "Tolerance".
 	Label   string
 	Initial string
-	// Hint is shown beside the text where there is room: "rel 1e-9, abs 1e-12, ulps 4".
+	// Hint is shown above the text: "rel 1e-9, abs 1e-12, ulps 4".
 	Hint string
 	// Submit turns the answer into a message for the pane's Update, or into nil.
 	// An error is shown and the prompt stays open. It is called on the pane's

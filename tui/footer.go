@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"strings"
 
 	"charm.land/bubbles/v2/key"
 	"charm.land/lipgloss/v2"
@@ -28,10 +29,20 @@ func (m *model) foot() []string {
 	default:
 		return []string{m.hints()}
 	}
-	if len(lines) > 1 && len(lines)+minHeightForRule <= m.height { // it covers some of the pane
+	return m.ruledOff(lines)
+}
+
+// ruledOff sets off the lines that cover some of the pane. A dialog's one line
+// of explanation goes into the rule, so that the cursor's values stay in sight.
+func (m *model) ruledOff(lines []string) []string {
+	switch {
+	case len(lines) == 1 || len(lines)+minHeightForRule > m.height:
+		return lines
+	case len(lines) == 2 && len(m.dialogs) > 0 && widget.Width(lines[0])+4 <= m.width:
+		return []string{widget.Rule(m.theme, strings.TrimPrefix(lines[0], " "), m.width), lines[1]}
+	default:
 		return append([]string{widget.Rule(m.theme, "", m.width)}, lines...)
 	}
-	return lines
 }
 
 // hints lists the keys that fit. The way to help, or out of an overlay, always does.

@@ -76,7 +76,7 @@ func (m *model) annotate() tea.Cmd {
 }
 
 func (m *model) askForNote(mark sessions.Mark) tea.Cmd {
-	prompt := &widget.Prompt{Label: "Note", Hint: "On " + placeName(mark.Place), Rescue: true}
+	prompt := &widget.Prompt{Label: "Note on " + placeName(mark.Place), Rescue: true}
 	shown := ""
 	prompt.Submit = func(text string) (tea.Cmd, error) {
 		if text != shown { // the prompt flattens a note of several lines

@@ -108,7 +108,7 @@ func TestExportAsksBeforeReplacing(t *testing.T) {
 func TestDefaultNames(t *testing.T) {
 	for want, inputs := range map[string][]string{
 		"gnu-vs-intel":       {"runs/gnu/out.log", "runs/intel/out.log"},
-		"input-vs-b":         {"-", "b.log.gz"},
+		"stdin-vs-b":         {"-", "b.log.gz"},
 		"host-my-out-vs-out": {"host:my out.txt", "out.txt"},
 		"a":                  {"a.log", "a.txt"},
 		"same":               {},

@@ -26,6 +26,9 @@ import (
 	"github.com/ulpscope/ulpscope/sessions/report"
 )
 
+// frameRate is twice Bubble Tea's usual one, at which a key may wait 16 ms just for its frame.
+const frameRate = 120
+
 // Options say what the workbench opens with.
 type Options struct {
 	Analyses []panes.Analysis
@@ -87,7 +90,8 @@ func show(ctx context.Context, options Options, terminal []tea.ProgramOption) (*
 	screen, closeScreen := context.WithCancel(ctx)
 	defer closeScreen()
 	first := &opening{ctx: screen, options: options}
-	_, err := tea.NewProgram(first, slices.Concat(terminal, []tea.ProgramOption{tea.WithContext(screen), tea.WithoutSignalHandler()})...).Run()
+	own := []tea.ProgramOption{tea.WithContext(screen), tea.WithoutSignalHandler(), tea.WithFPS(frameRate)}
+	_, err := tea.NewProgram(first, slices.Concat(terminal, own)...).Run()
 	if ctx.Err() != nil {
 		err = fmt.Errorf("the workbench was stopped: %w", context.Cause(ctx))
 	}

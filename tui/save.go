@@ -142,7 +142,7 @@ func (m *model) inputsSize() string {
 	if total == 0 {
 		return ""
 	}
-	return " (" + byteSize(total) + " before compression)"
+	return " (" + byteSize(total) + ")"
 }
 
 // sessionName is the session's file, relative to the current folder if it lies in it.
@@ -182,7 +182,7 @@ func (m *model) defaultStem() string {
 
 // stemOf is a file's name without its folder, its extension, or anything awkward in a shell.
 func stemOf(name string) string {
-	stem := filepath.Base(name)
+	stem := shortName(name)
 	stem = strings.TrimSuffix(strings.TrimSuffix(stem, ".gz"), ".zst")
 	words := strings.FieldsFunc(strings.TrimSuffix(stem, filepath.Ext(stem)), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_'

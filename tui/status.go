@@ -30,7 +30,7 @@ func (m *model) statusText(t *tab) (text string, warn bool) {
 	case t.stopped != nil && t.result != nil:
 		return "Below is the earlier result, which may be out of date.", true
 	case t.stopped != nil && t.front() != nil:
-		return "Below is what had been read. r runs it again.", false
+		return "r runs it again.", false
 	case t.own || t.revival == nil:
 		return "", false
 	}

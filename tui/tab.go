@@ -129,16 +129,30 @@ func (t *tab) front() panes.Pane {
 	return t.pane
 }
 
-// subject names the inputs briefly: "a.log, b.log".
+// subject names the inputs briefly, each folder once: "melt/a.log, b.log".
 func (t *tab) subject() string {
-	names := make([]string, len(t.request.Inputs))
+	names, last := make([]string, len(t.request.Inputs)), "."
 	for i, name := range t.request.Inputs {
-		names[i] = filepath.Base(name)
-	}
-	if len(names) == 2 && names[0] == names[1] {
-		names = t.request.Inputs
+		names[i] = shortName(name)
+		folder := filepath.Dir(name)
+		if folder != last && names[i] == filepath.Base(name) {
+			names[i] = filepath.Base(folder) + "/" + names[i]
+		}
+		last = folder
 	}
 	return finding.Visible(strings.Join(names, ", "))
+}
+
+// shortName is an input's name without its folder, or a word where that would say nothing.
+func shortName(name string) string {
+	switch {
+	case name == "-":
+		return "stdin"
+	case strings.HasPrefix(name, "/dev/fd/"), strings.HasPrefix(name, "/proc/self/fd/"):
+		return "pipe"
+	default:
+		return filepath.Base(name)
+	}
 }
 
 func (m *model) title(t *tab) string {

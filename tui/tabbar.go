@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/panes/theme"
 	"github.com/ulpscope/ulpscope/tui/internal/widget"
@@ -56,11 +58,11 @@ func (m *model) segments() []segment {
 		page, used = append(page, segment{text: label, tab: i}), used+width
 	}
 	for i, s := range page {
-		style := m.theme.Muted
+		glyph := m.glyph(m.tabs[s.tab])
+		page[i].text = m.theme.Muted.Render(s.text) + glyph + "  "
 		if s.tab == m.active {
-			style = m.theme.Selected.Bold(true)
+			page[i].text = m.theme.Selected.Bold(true).Render(s.text+ansi.Strip(glyph)+" ") + " "
 		}
-		page[i].text = style.Render(s.text) + " " + m.glyph(m.tabs[s.tab]) + " "
 	}
 	if len(page) == 0 {
 		return nil

@@ -18,7 +18,7 @@ const maxAnswer = 4000
 // Prompt is a dialog that takes one line of text.
 type Prompt struct {
 	Label string
-	// Hint is shown under the rule, until an error or completions take its place.
+	// Hint is shown above the text, until an error or completions take its place.
 	Hint string
 	// Submit acts on the answer. If it fails, the prompt stays open.
 	Submit func(text string) (tea.Cmd, error)
@@ -140,7 +140,7 @@ func (p *Prompt) View(t theme.Theme, width, height int) []string {
 		if p.Option.On {
 			box = "[x] "
 		}
-		own = append(own, " "+t.Key.Render("^t")+" "+box+p.Option.Label)
+		own = append(own, Cut(" "+t.Key.Render("^t")+" "+box+p.Option.Label, width))
 	}
 	own = append(own, p.line(t, width))
 	return append(Head(above, min(3, height-len(own)), width), own...)
