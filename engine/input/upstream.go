@@ -16,12 +16,12 @@ type foreignReader struct {
 
 func (r foreignReader) Read(p []byte) (int, error) {
 	n, err := r.ReadCloser.Read(p)
-	if err == io.EOF && r.atEnd != nil { //nolint:errorlint // a wrapped EOF is a failure
+	if err == io.EOF && r.atEnd != nil { // a wrapped EOF is a failure
 		if err := r.atEnd(); err != nil {
 			return n, err
 		}
 	}
-	if err == nil || err == io.EOF { //nolint:errorlint // as above
+	if err == nil || err == io.EOF {
 		return n, err
 	}
 	return n, foreignError(err)
