@@ -59,20 +59,24 @@ func sessionWith(text string) *sessions.Session {
 	return session
 }
 
-// asGFM renders Markdown as a pull request would, raw HTML included.
-func asGFM(t rapid.TB, markdown string) string {
+// asPage is a report as HTML. Markdown is rendered as a pull request would, raw HTML included.
+func asPage(t rapid.TB, format Format, report string) string {
+	if format == HTML {
+		return report
+	}
 	var out bytes.Buffer
 	parser := goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithRendererOptions(goldhtml.WithUnsafe()))
-	if err := parser.Convert([]byte(markdown), &out); err != nil {
+	if err := parser.Convert([]byte(report), &out); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
 }
 
 var (
-	tagName  = regexp.MustCompile(`<[/!]?[\w-]*`)
-	anyTag   = regexp.MustCompile(`<[^>]*>`)
-	codeSpan = regexp.MustCompile(`(?s)<code.*?</code>`)
+	tagName   = regexp.MustCompile(`<[/!]?[\w-]*`)
+	anyTag    = regexp.MustCompile(`<[^>]*>`)
+	badNumber = regexp.MustCompile(`="[^"]*(?:NaN|Inf|ZgotmplZ)`)
+	codeSpan  = regexp.MustCompile(`(?s)<code.*?</code>`)
 )
 
 // structure lists a page's tags, but for those that quoting may add.
@@ -82,23 +86,31 @@ func structure(page string) []string {
 
 func words(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-func checkStaysText(t rapid.TB, text string) {
-	session, benign, visible := sessionWith(text), sessionWith("word"), words(finding.Visible(text))
+// benignStructures are those of the reports whose every string is a plain word.
+func benignStructures(t rapid.TB) map[Format][]string {
+	structures := map[Format][]string{}
+	for _, format := range []Format{HTML, Markdown} {
+		structures[format] = structure(asPage(t, format, rendered(t, format, sessionWith("word"), Options{})))
+	}
+	return structures
+}
+
+func checkStaysText(t rapid.TB, text string, benign map[Format][]string) {
+	session, visible := sessionWith(text), words(finding.Visible(text))
 	for _, format := range allFormats {
-		report := rendered(t, format, session, Options{Full: true, Width: 500})
+		report := withoutStyle(rendered(t, format, session, Options{Full: true, Width: 500}))
 		checkWellFormed(t, format, report)
 		shown := report
 		switch format {
 		case HTML, Markdown:
-			page, want := report, rendered(t, format, benign, Options{})
+			page := asPage(t, format, report)
 			if format == Markdown {
-				page, want = asGFM(t, page), asGFM(t, want)
 				if outside := html.UnescapeString(codeSpan.ReplaceAllString(page, "")); strings.Contains(outside, "@") || strings.Contains(outside, ":smile:") {
 					t.Fatalf("%q leaves a mention or an emoji outside code:\n%s", text, report)
 				}
 			}
 			// A note is the one string that may have paragraphs.
-			if !strings.Contains(text, "\n") && !slices.Equal(structure(page), structure(want)) {
+			if !strings.Contains(text, "\n") && !slices.Equal(structure(page), benign[format]) {
 				t.Fatalf("%q changes the structure of the %s report:\n%s", text, format, page)
 			}
 			shown = html.UnescapeString(anyTag.ReplaceAllString(page, ""))
@@ -139,7 +151,7 @@ func checkWellFormed(t rapid.TB, format Format, report string) {
 			t.Fatalf("not JSON:\n%s", report)
 		}
 	case HTML:
-		if bad := regexp.MustCompile(`(?:d|style|viewBox)="[^"]*(?:NaN|Inf|ZgotmplZ)`).FindString(report); bad != "" {
+		if bad := badNumber.FindString(report); bad != "" {
 			t.Fatalf("the page has %s", bad)
 		}
 	case Markdown:
@@ -150,17 +162,19 @@ func checkWellFormed(t rapid.TB, format Format, report string) {
 }
 
 func TestHostileTextStaysText(t *testing.T) {
+	benign := benignStructures(t)
 	for _, text := range hostileTexts {
 		if strings.TrimSpace(text) == "" {
 			text = "a" + text + "b"
 		}
-		checkStaysText(t, text)
+		checkStaysText(t, text, benign)
 	}
 }
 
 func TestMixturesOfHostileTextStayText(t *testing.T) {
 	parts := rapid.SliceOfN(rapid.SampledFrom(append([]string{" ", " "}, hostileTexts...)), 2, 4)
-	rapid.Check(t, func(t *rapid.T) { checkStaysText(t, strings.Join(parts.Draw(t, "parts"), "")+"z") })
+	benign := benignStructures(t)
+	rapid.Check(t, func(t *rapid.T) { checkStaysText(t, strings.Join(parts.Draw(t, "parts"), "")+"z", benign) })
 }
 
 // damagedEvidence is whatever a session file might hold.
@@ -213,7 +227,7 @@ func TestDamagedEvidenceStillRenders(t *testing.T) {
 		session.Marks = []sessions.Mark{{Entry: "missing", Evidence: f.Evidence.Excerpts[0]}}
 		options := Options{Width: rapid.IntRange(-1, 120).Draw(t, "width"), Full: rapid.Bool().Draw(t, "full")}
 		for _, format := range allFormats {
-			report := rendered(t, format, session, options)
+			report := withoutStyle(rendered(t, format, session, options))
 			checkWellFormed(t, format, report)
 			if format != JSON && !strings.Contains(report, "TROUBLE") {
 				t.Fatalf("an unknown verdict is not trouble in:\n%s", report)
