@@ -173,6 +173,9 @@ func TestSidewaysScrollingFollowsTheNumber(t *testing.T) {
 	d.shows("»")
 	d.press("$")
 	d.shows("339.5000")
+	if x, _ := d.find("339.5000"); x != 80-len("339.5000") {
+		t.Errorf("the line ends short of the screen's edge:\n%s", d.screen())
+	}
 	before := d.lines.offsets
 	d.press("j k k")
 	if d.lines.offsets != before {

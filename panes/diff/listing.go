@@ -3,6 +3,7 @@ package diff
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -60,7 +61,7 @@ func (p *pane) buildWorst() {
 	for _, w := range worst {
 		if status := statusOf(w.Failing); selects(p.filter, status) {
 			entries = append(entries, entry{place: finding.Place{Line: w.LineA, Column: w.Column, Label: w.Label}, status: status, pair: w})
-			rows = append(rows, []string{" ", finding.Count(w.LineA), w.Label, w.A, w.B, errorText(w.Abs, 2), errorText(w.Rel, 2)})
+			rows = append(rows, []string{" ", strconv.FormatInt(w.LineA, 10), w.Label, w.A, w.B, errorText(w.Abs, 2), errorText(w.Rel, 2)})
 		}
 	}
 	table := list.NewTable([]list.Column{

@@ -34,7 +34,7 @@ func (p *pane) Prompt(pressed tea.KeyPressMsg) (panes.Prompt, bool) {
 		return panes.Prompt{Label: "Go to line", Hint: "120 in a, b120 in b", Submit: submitLine}, true
 	case key.Matches(pressed, p.keys.tolerance) && p.canRerun:
 		// It starts empty, since a new tolerance is quicker to type than the old one to delete.
-		hint := "now " + p.options.Tolerance.String() + "; try 1e-6, abs 1e-12, ulps 4 as f32, exact"
+		hint := "now " + p.options.String() + "; try 1e-6, abs 1e-12, ulps 4 as f32, exact"
 		return panes.Prompt{Label: "Tolerance", Hint: hint, Submit: p.submitTolerance}, true
 	}
 	return panes.Prompt{}, false

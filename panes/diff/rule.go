@@ -46,7 +46,7 @@ func (p *pane) status(width int) styled.Line {
 		parts = append(parts, filterName(p.filter))
 	}
 	var line styled.Line
-	for _, part := range append(parts, p.options.Tolerance.String()) {
+	for _, part := range append(parts, p.options.String()) {
 		if line.Width() > 0 {
 			part = " · " + part
 		}
