@@ -192,6 +192,7 @@ func (p *spyPane) Selection() panes.Selection {
 }
 
 func (p *spyPane) State() json.RawMessage { return fmt.Append(nil, p.line) }
+func (p *spyPane) Rule(int) string        { return "─ views" }
 func (p *spyPane) Busy() bool             { return p.busy }
 
 func (p *spyPane) Prompt(pressed tea.KeyPressMsg) (panes.Prompt, bool) {
@@ -331,9 +332,9 @@ func (s *screen) settle() *screen {
 	})
 }
 
-func (s *screen) awaitMessage(part string) *screen {
+func (s *screen) awaitMessage(part string) {
 	s.Helper()
-	return s.until(part, func() bool { return strings.Contains(strings.Join(s.seen, "\n"), part) })
+	s.until(part, func() bool { return strings.Contains(strings.Join(s.seen, "\n"), part) })
 }
 
 // expect checks the screen as it is, with no background work allowed to report.

@@ -114,7 +114,7 @@ func TestDefaultNames(t *testing.T) {
 		"same":               {},
 	} {
 		m := newLab(t).open(Options{}).m
-		m.tabs = []*tab{{task: task{request: finding.Request{Kind: "same", Inputs: inputs}}}}
+		m.tabs = []*tab{storedTab(sessions.Entry{Finding: &finding.Finding{Kind: "same", Request: finding.Request{Inputs: inputs}}})}
 		if got := m.defaultStem(); got != want {
 			t.Errorf("%q is named %q, want %q", inputs, got, want)
 		}

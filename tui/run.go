@@ -23,7 +23,6 @@ import (
 	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/panes"
 	"github.com/ulpscope/ulpscope/sessions"
-	"github.com/ulpscope/ulpscope/sessions/report"
 )
 
 // frameRate is twice Bubble Tea's usual one, at which a key may wait 16 ms just for its frame.
@@ -135,56 +134,4 @@ func (m *model) offerRecovery() tea.Cmd {
 		}
 		return nil
 	})
-}
-
-// judged are the tabs that the exit status and the reports are about.
-func (m *model) judged() []*tab {
-	if m.options.resumes() {
-		return m.tabs
-	}
-	return slices.DeleteFunc(slices.Clone(m.tabs), func(t *tab) bool { return t.entry.Finding != nil })
-}
-
-func (m *model) verdicts() []finding.Verdict {
-	var all []finding.Verdict
-	for _, t := range m.judged() {
-		all = append(all, t.current().Verdict)
-	}
-	if m.options.resumes() && len(m.warnings) > 0 { // what was lost may have been a failure
-		all = append(all, finding.Inconclusive)
-	}
-	return all
-}
-
-// finish writes what is still to be written, however the screen ended.
-func (m *model) finish() error {
-	store := m.hub.store
-	m.rescueTyping()
-	m.noteCursor()
-	m.hub.stop()
-	m.hub.finishWrites()
-
-	var errs []error
-	for _, path := range m.options.Reports {
-		errs = append(errs, report.WriteFile(path, m.sessionOf(m.judged()), report.Options{Width: reportWidth}))
-	}
-	if m.options.Session != "" && !m.options.resumes() {
-		errs = append(errs, m.checkSaved())
-	}
-	if m.leaving.discard {
-		errs = append(errs, store.Discard())
-	}
-	errs = append(errs, m.hub.Close())
-	if path := store.RecoveryPath(); path != "" && store.Unsaved() {
-		// After a hang-up nobody reads this, and the next start says it again.
-		_, _ = fmt.Fprintf(m.options.Stderr, "Your unsaved notes are kept. To get them back:\n  ulpscope %s\n", finding.Visible(finding.ShellQuote(path)))
-	}
-	return errors.Join(errs...)
-}
-
-// checkSaved makes sure that a session that was asked for on the command line has been written.
-func (m *model) checkSaved() error {
-	ctx, cancel := context.WithTimeout(context.Background(), writePatience)
-	defer cancel()
-	return m.hub.store.SaveAs(ctx, cmp.Or(m.hub.store.Path(), m.options.Session))
 }

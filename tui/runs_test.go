@@ -40,6 +40,9 @@ func TestTrouble(t *testing.T) {
 	} {
 		s := newLab(t).run(r).settle()
 		s.expect(want, "r tries again").lacks("source=").expectVerdict(finding.Trouble)
+		if s.must(s.finish()); !strings.Contains(s.stderr.String(), strings.TrimPrefix(want, "Trouble: ")) {
+			t.Errorf("standard error has %q, want %q", &s.stderr, want)
+		}
 	}
 }
 
@@ -113,7 +116,12 @@ func TestMouse(t *testing.T) {
 	s.send(tea.MouseClickMsg{X: len([]rune(bar)), Button: tea.MouseLeft})
 	s.expect("The texts agree.")
 
-	row := strings.Count(s.text()[:strings.Index(s.text(), "source=")], "\n")
+	header, _, _ := strings.Cut(s.expect("─ views").text(), "source=")
+	row := strings.Count(header, "\n")
+	s.send(tea.MouseClickMsg{Y: row - 1, Button: tea.MouseLeft})
+	if at := s.m.tab().pane.(*spyPane).mouse; at.Y != -1 {
+		t.Errorf("a click on the pane's rule came with Y = %d", at.Y)
+	}
 	s.send(tea.MouseClickMsg{X: 7, Y: row + 2, Button: tea.MouseLeft})
 	if at := s.m.tab().pane.(*spyPane).mouse; at.X != 7 || at.Y != 2 {
 		t.Errorf("the pane got a click at %d,%d, want 7,2", at.X, at.Y)
