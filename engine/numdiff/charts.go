@@ -1,10 +1,10 @@
 package numdiff
 
 import (
-	"math"
 	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/numtext"
 )
 
 func (t *totals) histogramChart() finding.Chart {
@@ -47,8 +47,8 @@ func (t *totals) errorChart(f *Figures) finding.Chart {
 		}
 	}
 	chart.Series = slices.DeleteFunc([]finding.Series{tolerated, failing}, func(s finding.Series) bool { return len(s.X) == 0 })
-	if rel := t.rules.rel; rel.given && !math.IsInf(1/rel.inverse, 0) {
-		chart.Levels = []finding.Level{{Label: "rel " + t.rules.Rel, Y: finding.Float(1 / rel.inverse)}}
+	if rel := t.rules.rel; rel.given && !rel.isExtreme() {
+		chart.Levels = []finding.Level{{Label: "rel " + t.rules.Rel, Y: finding.Float(numtext.Scale(rel.exact.Scientific()))}}
 	}
 	return chart
 }

@@ -22,19 +22,12 @@ type columnStats struct {
 	firstNonFinite     int64
 }
 
-func (c *columnStats) add(line int64, j *judgement, integer bool) {
-	switch {
-	case j.outcome != finiteDifference:
-		if c.nonFinite++; c.nonFinite == 1 {
-			c.firstNonFinite = line
-		}
-		if j.outcome == bothNaN {
-			c.bothNaN++
-		}
-	case j.failing:
-		c.failing.add(line, &j.distance, integer)
-	default:
-		c.tolerated.add(line, &j.distance, integer)
+func (c *columnStats) addNonFinite(line int64, j *judgement) {
+	if c.nonFinite++; c.nonFinite == 1 {
+		c.firstNonFinite = line
+	}
+	if j.outcome == bothNaN {
+		c.bothNaN++
 	}
 }
 
@@ -74,6 +67,39 @@ type layout struct {
 }
 
 func (l *layout) column(i int) *columnStats { return &l.columns[min(i, len(l.columns)-1)] }
+
+// add takes in the finite differences of a line, from column first on.
+func (l *layout) add(line int64, first int, judged []judgement) {
+	for i := range judged {
+		j := &judged[i]
+		if j.outcome != finiteDifference {
+			continue
+		}
+		column := l.column(first + i)
+		e := &column.tolerated
+		if j.failing {
+			e = &column.failing
+		}
+		if e.count++; e.count == 1 {
+			e.first = sample{line, j.abs, j.rel}
+		}
+		if j.integer {
+			e.integers++
+		}
+		e.sumAbs += j.abs
+		e.sumRel += j.rel
+		e.lastLine = line
+		if j.size > e.maxSize {
+			e.maxSize = j.size
+		}
+		if j.abs > e.maxAbs.abs {
+			e.maxAbs = sample{line, j.abs, j.rel}
+		}
+		if j.rel > e.maxRel.rel {
+			e.maxRel = sample{line, j.abs, j.rel}
+		}
+	}
+}
 
 func (l *layout) label(i int) string { return l.labels[min(i, len(l.labels)-1)] }
 
@@ -120,6 +146,8 @@ func (x *layoutIndex) find(line *numtext.Line, t *tally) *layout {
 type namedColumn struct {
 	label string
 	columnStats
+	// firstRows quotes the column's first failure, for the first few columns.
+	firstRows []Row
 }
 
 // columnSet gathers columns by label.
@@ -154,6 +182,20 @@ func (s *columnSet) named(label string) *namedColumn {
 		s.all = append(s.all, s.byLabel[label])
 	}
 	return s.byLabel[label]
+}
+
+// total sums up the finite differences of all columns, and names those with the largest.
+func (s *columnSet) total() (all extent, maxAbsLabel, maxRelLabel string) {
+	for _, c := range s.all {
+		before, finite := all, c.finite()
+		if all.merge(&finite); all.maxAbs != before.maxAbs {
+			maxAbsLabel = c.label
+		}
+		if all.maxRel != before.maxRel {
+			maxRelLabel = c.label
+		}
+	}
+	return all, maxAbsLabel, maxRelLabel
 }
 
 func (s *columnSet) figures() []Column {

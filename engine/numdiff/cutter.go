@@ -60,7 +60,7 @@ func (c *cutter) next(out *cut) error {
 	}
 	var err error
 	out.script, out.text, err = c.aligner.Next(alignedBlockBytes, out.script, [2][]byte{out.text[sideA][:0], out.text[sideB][:0]})
-	if slices.ContainsFunc(out.script, func(s align.Step) bool { return s.Op != align.Both }) {
+	if c.aligner.Midway() || slices.ContainsFunc(out.script, func(s align.Step) bool { return s.Op != align.Both }) {
 		c.alignUntil = max(c.alignUntil, c.offset()+1)
 	}
 	return err

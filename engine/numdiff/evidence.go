@@ -39,17 +39,7 @@ func (t *totals) facts(f *Figures) []finding.Fact {
 	if used := t.maxUsed; t.rules.hasLimit() && used <= 1 {
 		facts = append(facts, finding.Fact{Label: "Margin", Value: "the worst pair uses " + finding.Short(roundedUp(100*used, 2), 2) + "% of the tolerance"})
 	}
-	var all extent
-	var absLabel, relLabel string
-	for _, c := range t.columns.all {
-		before, finite := all, c.finite()
-		if all.merge(&finite); all.maxAbs != before.maxAbs {
-			absLabel = c.label
-		}
-		if all.maxRel != before.maxRel {
-			relLabel = c.label
-		}
-	}
+	all, absLabel, relLabel := t.columns.total()
 	const digits = 5
 	percent := func(rel float64) string { return finding.Short(100*rel, digits) + "%" }
 	return append(facts,

@@ -5,7 +5,60 @@ import (
 	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/align"
 )
+
+// How many of the first rows and columns a finding quotes, and with how many rows on each side.
+const (
+	quotedFailures  = 20
+	quotedTolerated = 3
+	quotedColumns   = 32
+	quotedContext   = 2
+)
+
+// quote keeps the first differing rows.
+func (t *totals) quote(rows []differingRow, view *blockView) {
+	failing, tolerated := quotedFailures-len(t.first[finding.Failing]), quotedTolerated-len(t.first[finding.Tolerated])
+	if t.failing == 0 && !slices.ContainsFunc(rows, isFailing) {
+		failing = 0
+	}
+	for i := range rows {
+		if failing+tolerated == 0 && (t.firstFailure != nil || t.failing == 0) {
+			return
+		}
+		row, wanted := &rows[i], &tolerated
+		if row.failing {
+			wanted = &failing
+		}
+		if *wanted > 0 {
+			*wanted--
+			t.first[row.status()] = append(t.first[row.status()], view.around(row.index, anyField, quotedContext))
+		}
+		if t.firstFailure == nil && row.failing && row.op == align.Both && !row.mismatch {
+			t.firstFailure = firstFailureIn(view.around(row.index, anyField, 0)[0])
+		}
+	}
+}
+
+func firstFailureIn(row Row) *Located {
+	i := slices.IndexFunc(row.Pairs, func(p Pair) bool { return p.Failing })
+	if i < 0 {
+		return nil
+	}
+	span := row.A.Spans[i]
+	return &Located{Row: row.Index, LineA: row.A.Number, LineB: row.B.Number, Column: span.Column, Label: span.Label, Difference: row.Pairs[i].Difference}
+}
+
+// quoteColumns keeps the rows where columns first fail, since the headline may lead with one.
+func (t *totals) quoteColumns(rows []differingRow, view *blockView) {
+	for _, c := range t.columns.all[:min(quotedColumns, len(t.columns.all))] {
+		if c.failing.count == 0 || c.firstRows != nil {
+			continue
+		}
+		isFirst := func(r differingRow) bool { return r.op == align.Both && r.line[sideA] == c.failing.first.line }
+		c.firstRows = view.around(rows[slices.IndexFunc(rows, isFirst)].index, anyField, quotedContext)
+	}
+}
 
 // quotation is some neighbouring rows, and their rank among all that a finding quotes.
 type quotation struct {
@@ -16,12 +69,18 @@ type quotation struct {
 
 func (q *quotation) span() Range { return Range{q.rows[0].Index, q.rows[len(q.rows)-1].end()} }
 
+func (q *quotation) holds(r Range) bool { return q.span().First <= r.First && r.End <= q.span().End }
+
 // excerpts quotes the first failure and the worst pair, and after them the
 // next few of each and the first tolerated differences, joined where they touch.
 func (t *totals) excerpts() []finding.Excerpt {
 	var leading, further []quotation
 	add := func(to *[]quotation, title string, rows []Row) {
 		*to = append(*to, quotation{title, len(leading) + len(further), rows})
+	}
+	if results, aside := t.resultColumns(); aside != nil && firstToPart(results).rows != nil {
+		lead := firstToPart(results)
+		add(&leading, "First failure in "+lead.label, lead.rows)
 	}
 	for i, rows := range t.first[finding.Failing] {
 		if i == 0 {
@@ -31,7 +90,7 @@ func (t *totals) excerpts() []finding.Excerpt {
 		}
 	}
 	for i, pair := range t.worst.pairs[:min(storedWorst, len(t.worst.pairs))] {
-		if i == 0 && (leading == nil || pair.Row >= leading[0].span().End || pair.Row < leading[0].span().First) {
+		if i == 0 && !slices.ContainsFunc(leading, func(q quotation) bool { return q.holds(Range{pair.Row, pair.Row + 1}) }) {
 			add(&leading, "Worst pair", pair.context)
 		} else {
 			add(&further, "Among the worst", pair.context)
@@ -51,7 +110,7 @@ func (t *totals) excerpts() []finding.Excerpt {
 // withoutRowsOf drops the quotations that add nothing to those already made.
 func withoutRowsOf(made, all []quotation) []quotation {
 	return slices.DeleteFunc(all, func(q quotation) bool {
-		return slices.ContainsFunc(made, func(m quotation) bool { return m.span().First <= q.span().First && q.span().End <= m.span().End })
+		return slices.ContainsFunc(made, func(m quotation) bool { return m.holds(q.span()) })
 	})
 }
 

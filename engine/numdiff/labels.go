@@ -123,7 +123,7 @@ func headedColumns(line *numtext.Line, above headings) []string {
 		heading = bytes.TrimLeft(heading, "#%! \t")
 		separator := separatorOf(heading)
 		names, fields := splitFields(heading, separator), splitFields(line.Text, separator)
-		if len(names) != len(fields) || isUnitsRow(heading, names) {
+		if len(names) != len(fields) || isUnitsRow(heading, names) || separator == ' ' && line.Words >= len(line.Numbers) {
 			continue
 		}
 		labels := make([]string, len(line.Numbers))

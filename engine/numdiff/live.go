@@ -52,7 +52,7 @@ func (l *liveRows) add(j *job, sums *totals) {
 		size:      [2]int{len(j.text[sideA]), len(j.text[sideB])},
 		endRow:    sums.rows,
 		inherited: sums.inherited,
-		has:       [...]bool{true, len(j.tally.rows) > 0, slices.ContainsFunc(j.tally.rows, func(r differingRow) bool { return r.failing })},
+		has:       [...]bool{true, len(j.tally.rows) > 0, slices.ContainsFunc(j.tally.rows, isFailing)},
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -106,7 +106,7 @@ func (l *liveRows) load(ctx context.Context, all []checkpoint, index int) (*load
 		return nil, err
 	}
 	loaded := &loadedBlock{index: index, block: b, inherited: all[index].inherited}
-	newTallier(l.rules, l.names, 1).count(&cut{block: b}, math.Inf(1), &loaded.tally)
+	newTallier(l.rules, l.names, 1).count(&cut{block: b}, hints{floor: math.Inf(1)}, &loaded.tally)
 	if loaded.tally.err != nil {
 		return nil, loaded.tally.err
 	}

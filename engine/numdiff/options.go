@@ -34,6 +34,7 @@ type Tolerance struct {
 type Options struct {
 	Tolerance
 	// Ignore holds regular expressions. What they match in a line is not compared.
+	// One with no wildcard, such as "Loop time", sets aside each line that has it.
 	Ignore []string `json:"ignore,omitempty"`
 	// DecimalComma names the side that writes 2,75 for 2.75: a, b or both.
 	DecimalComma string `json:"decimal_comma,omitempty"`

@@ -52,9 +52,9 @@ func (p *pipeline) work(ctx context.Context) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for j := p.nextJob(ctx); j != nil; j = p.nextJob(ctx) {
-		floor := p.totals.worst.floor()
+		settled := hints{p.totals.worst.floor(), p.totals.likeness}
 		p.mu.Unlock()
-		tallier.count(&j.cut, floor, &j.tally)
+		tallier.count(&j.cut, settled, &j.tally)
 		p.mu.Lock()
 		j.done = true
 		if j.dropped {

@@ -9,16 +9,21 @@ type profile struct {
 	shift     uint
 }
 
-func (p *profile) add(row *differingRow) {
-	line := row.line[sideA]
-	for (line-1)>>p.shift >= int64(len(p.stretches)) {
-		p.halve()
+func (p *profile) add(rows []differingRow) {
+	for i := range rows {
+		row := &rows[i]
+		line := row.line[sideA]
+		for (line-1)>>p.shift >= int64(len(p.stretches)) {
+			p.halve()
+		}
+		s := &p.stretches[(line-1)>>p.shift]
+		if s.FirstLine == 0 || row.maxRel > float64(s.MaxRel) || row.maxAbs > float64(s.MaxAbs) {
+			s.extend(&Stretch{FirstLine: line, MaxAbs: finding.Float(row.maxAbs), MaxRel: finding.Float(row.maxRel), WorstLine: line})
+		}
+		if s.LastLine = line; row.failing {
+			s.Failing++
+		}
 	}
-	s := Stretch{FirstLine: line, LastLine: line, MaxAbs: finding.Float(row.maxAbs), MaxRel: finding.Float(row.maxRel), WorstLine: line}
-	if row.failing {
-		s.Failing = 1
-	}
-	p.stretches[(line-1)>>p.shift].extend(&s)
 }
 
 func (p *profile) halve() {

@@ -24,13 +24,16 @@ type rules struct {
 	format ieee.Format
 	ignore ignorer
 	comma  [2]bool
+	// extremeLimit marks a limit near the ends of float64's range, which needs
+	// exact arithmetic throughout. Without one, onlyAbsAndRel may hold.
+	extremeLimit, onlyAbsAndRel bool
 }
 
-// limit is one tolerance. The zero value admits no difference.
+// limit is one tolerance.
 type limit struct {
 	given bool
 	exact numtext.Decimal
-	// inverse is 1/limit, or 0 where float64 can't be trusted with that.
+	// inverse is 1/limit, which is +Inf where none is given.
 	inverse float64
 }
 
@@ -63,13 +66,15 @@ func newRules(options Options) (*rules, error) {
 	default:
 		return nil, fmt.Errorf("decimal-comma wants a, b or both, not %q", side)
 	}
+	r.extremeLimit = r.abs.isExtreme() || r.rel.isExtreme() || r.lastDigit.isExtreme()
+	r.onlyAbsAndRel = !r.extremeLimit && !r.lastDigit.given && r.ulps < 0 && options.As == ""
 	r.ignore, err = newIgnorer(options.Ignore)
 	return r, err
 }
 
 func parseLimit(name, text string) (limit, error) {
 	if text == "" {
-		return limit{}, nil
+		return limit{inverse: math.Inf(1)}, nil
 	}
 	n, ok := numtext.Parse([]byte(text), false)
 	if !ok || !n.Finite() || n.Negative {
@@ -78,11 +83,11 @@ func parseLimit(name, text string) (limit, error) {
 	var l limit
 	l.exact, _ = n.Exact([]byte(text))
 	l.given = l.exact.Sign() > 0
-	if value := n.Approx(); value > 1e-280 && value < 1e280 {
-		l.inverse = 1 / value
-	}
+	l.inverse = 1 / n.Approx()
 	return l, nil
 }
+
+func (l *limit) isExtreme() bool { return l.given && (l.inverse < 1e-280 || l.inverse > 1e280) }
 
 // hasLimit reports whether some difference is tolerated.
 func (r *rules) hasLimit() bool { return r.abs.given || r.rel.given || r.lastDigit.given || r.ulps > 0 }

@@ -38,7 +38,7 @@ func (s *shiftDetector) observe(b *block, rows []differingRow) (shifted bool) {
 		s.lastFailing = index
 		// At the block's end, the rows that would settle it are not at hand.
 		if s.failing >= shiftFailingRows || row.index == last {
-			rise := s.disagreement - min(s.recent[0], s.recent[1])
+			rise := s.disagreement - min(s.recent[0], s.recent[1])*int(index%shiftWindowRows+1)/shiftWindowRows
 			shifted = shifted || s.quietBefore || rise > shiftBits*shiftWindowRows
 		}
 	}

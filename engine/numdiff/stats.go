@@ -14,8 +14,7 @@ type counts struct {
 	// textRows counts the lines of a that are not blank, and ignoredLines those that a pattern matched.
 	textRows, ignoredLines int64
 	// strayBlanks counts blank lines that one side lacks.
-	strayBlanks    int64
-	sumAbs, sumRel float64
+	strayBlanks int64
 }
 
 func (c *counts) differing() int64 {
@@ -31,8 +30,6 @@ func (c *counts) merge(other *counts) {
 	c.textRows += other.textRows
 	c.ignoredLines += other.ignoredLines
 	c.strayBlanks += other.strayBlanks
-	c.sumAbs += other.sumAbs
-	c.sumRel += other.sumRel
 }
 
 // sample is one differing pair, by its line in a.
@@ -47,30 +44,9 @@ type extent struct {
 	// integers counts the pairs with an integer in them.
 	integers int64
 	// maxSize is the largest magnitude of the values themselves.
-	maxSize, sumRel       float64
-	first, maxAbs, maxRel sample
-	lastLine              int64
-}
-
-func (e *extent) add(line int64, d *distance, integer bool) {
-	if e.count == 0 {
-		e.first = sample{line, d.abs, d.rel}
-	}
-	e.count++
-	if integer {
-		e.integers++
-	}
-	e.sumRel += d.rel
-	e.lastLine = line
-	if d.size > e.maxSize {
-		e.maxSize = d.size
-	}
-	if d.abs > e.maxAbs.abs {
-		e.maxAbs = sample{line, d.abs, d.rel}
-	}
-	if d.rel > e.maxRel.rel {
-		e.maxRel = sample{line, d.abs, d.rel}
-	}
+	maxSize, sumAbs, sumRel float64
+	first, maxAbs, maxRel   sample
+	lastLine                int64
 }
 
 // merge adds other, which may lie anywhere in the file. The earlier of two equal maxima stays.
@@ -89,6 +65,7 @@ func (e *extent) merge(other *extent) {
 	}
 	e.count += other.count
 	e.integers += other.integers
+	e.sumAbs += other.sumAbs
 	e.sumRel += other.sumRel
 	e.maxSize = max(e.maxSize, other.maxSize)
 	e.lastLine = max(e.lastLine, other.lastLine)
@@ -110,26 +87,31 @@ type bin struct {
 	maxAbs, maxRel, maxSize float64
 }
 
-func (h *histogram) add(j *judgement) {
-	// The binary exponent gives the decade, or the one before. 1233/4096 is log10(2).
-	exponent := int(math.Float64bits(j.rel)>>52) - 1023
-	i := max(0, (exponent*1233+4095)>>12-lowestDecade)
-	if j.rel > decadeEdges[i] {
-		i++
-	}
-	b := &h[i]
-	b.count++
-	if j.failing {
-		b.failing++
-	}
-	if j.abs > b.maxAbs {
-		b.maxAbs = j.abs
-	}
-	if j.rel > b.maxRel {
-		b.maxRel = j.rel
-	}
-	if j.size > b.maxSize {
-		b.maxSize = j.size
+// add takes in the finite differences among judged.
+func (h *histogram) add(judged []judgement) {
+	for k := range judged {
+		j := &judged[k]
+		if j.outcome != finiteDifference {
+			continue
+		}
+		// The binary exponent gives the decade, or the one before. 1233/4096 is log10(2).
+		rel := int64(math.Float64bits(j.rel))
+		i := max(0, ((rel>>52-1023)*1233+4095)>>12-lowestDecade)
+		i -= (int64(math.Float64bits(decadeEdges[i])) - rel) >> 63
+		b := &h[i]
+		b.count++
+		if j.failing {
+			b.failing++
+		}
+		if j.abs > b.maxAbs {
+			b.maxAbs = j.abs
+		}
+		if j.rel > b.maxRel {
+			b.maxRel = j.rel
+		}
+		if j.size > b.maxSize {
+			b.maxSize = j.size
+		}
 	}
 }
 
@@ -189,8 +171,6 @@ type likeness struct {
 	// sameAbs holds the one absolute difference of all pairs, until they vary.
 	sameAbs   float64
 	absVaries bool
-	// allBroken saves testing each in turn.
-	allBroken bool
 	pairs     int
 }
 
@@ -202,7 +182,8 @@ func (r *rules) narrowFormat() ieee.Format {
 	return r.format
 }
 
-func (l *likeness) add(r *rules, a, b number, d *distance) {
+func (l *likeness) add(r *rules, a, b number) {
+	d := distanceBetween(a, b)
 	l.merge(&likeness{sameAbs: d.abs})
 	l.lastDigits.add(d.lastDigits, a.Kind != numtext.Hex && b.Kind != numtext.Hex)
 	if !l.narrowULPs.broken {
@@ -219,7 +200,6 @@ func (l *likeness) add(r *rules, a, b number, d *distance) {
 		ulps, ok := ulpsApart(a, b, ieee.F64)
 		l.doubleULPs.add(float64(ulps), ok)
 	}
-	l.allBroken = l.absVaries && l.lastDigits.broken && l.narrowULPs.broken && l.doubleULPs.broken
 }
 
 func (l *likeness) merge(other *likeness) {
@@ -230,6 +210,11 @@ func (l *likeness) merge(other *likeness) {
 		l.sameAbs = other.sameAbs
 	}
 	l.absVaries = l.absVaries || other.absVaries || other.sameAbs != 0 && other.sameAbs != l.sameAbs
+}
+
+// refuted reports that no description is left to test.
+func (l *likeness) refuted() bool {
+	return l.absVaries && l.lastDigits.broken && l.narrowULPs.broken && l.doubleULPs.broken
 }
 
 // couldBeFloat32 reports whether printing some float32 gives n.

@@ -46,6 +46,7 @@ func (t *totals) aboutTinyValues() (sentence string, holds bool) {
 type failedColumn struct {
 	label string
 	*extent
+	rows []Row
 }
 
 // story tells the course of the failures in the columns that look like results.
@@ -54,10 +55,7 @@ func (t *totals) story() []string {
 	if len(results) == 0 {
 		return []string{t.aboutFirstFailure()}
 	}
-	// Of the columns that part first, the one that goes furthest.
-	first := slices.MinFunc(results, func(x, y failedColumn) int {
-		return cmp.Or(cmp.Compare(x.first.line, y.first.line), cmp.Compare(y.growth(), x.growth()))
-	})
+	first := firstToPart(results)
 	worst := slices.MaxFunc(results, func(x, y failedColumn) int { return cmp.Compare(x.maxRel.rel, y.maxRel.rel) })
 
 	const notableGrowth = 10
@@ -88,6 +86,13 @@ func (t *totals) story() []string {
 	return []string{capitalised(course)}
 }
 
+// firstToPart picks, of the columns that fail first, the one that goes furthest.
+func firstToPart(columns []failedColumn) failedColumn {
+	return slices.MinFunc(columns, func(x, y failedColumn) int {
+		return cmp.Or(cmp.Compare(x.first.line, y.first.line), cmp.Compare(y.growth(), x.growth()))
+	})
+}
+
 func (c failedColumn) growth() float64 { return c.maxRel.rel / c.first.rel }
 
 // reached is the column's largest error. Where a large percentage is a tiny amount, it gives both.
@@ -105,7 +110,7 @@ func (t *totals) resultColumns() (results []failedColumn, aside []string) {
 	timed, largest := false, 0.0
 	for _, c := range t.columns.all {
 		if c.failing.count > 0 {
-			all = append(all, failedColumn{c.label, &c.failing})
+			all = append(all, failedColumn{c.label, &c.failing, c.firstRows})
 			timed, largest = timed || resourceIn(c.label) != "", max(largest, c.failing.maxSize)
 		}
 	}

@@ -1,5 +1,7 @@
 package numdiff
 
+import "github.com/ulpscope/ulpscope/engine/internal/align"
+
 // structure sums up the rows that differ in more than their numbers.
 type structure struct {
 	mismatches lineSet
@@ -31,16 +33,18 @@ func (s *lineSet) add(line, otherLine, row int64) {
 	s.last, s.otherLine = line, otherLine
 }
 
-func (s *structure) add(row *differingRow, firstRow int64) {
-	index := firstRow + int64(row.index)
-	switch row.kind {
-	case TextMismatch:
-		s.mismatches.add(row.line[sideA], row.line[sideB], index)
-		s.cutShort = row.cutShort
-	case OnlyInA:
-		s.only[sideA].add(row.line[sideA], row.line[sideB], index)
-	case OnlyInB:
-		s.only[sideB].add(row.line[sideB], row.line[sideA], index)
+func (s *structure) add(rows []differingRow, firstRow int64) {
+	for i := range rows {
+		row := &rows[i]
+		switch index := firstRow + int64(row.index); {
+		case row.mismatch:
+			s.mismatches.add(row.line[sideA], row.line[sideB], index)
+			s.cutShort = row.cutShort
+		case row.op == align.OnlyA:
+			s.only[sideA].add(row.line[sideA], row.line[sideB], index)
+		case row.op == align.OnlyB:
+			s.only[sideB].add(row.line[sideB], row.line[sideA], index)
+		}
 	}
 }
 

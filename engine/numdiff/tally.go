@@ -31,7 +31,9 @@ type tally struct {
 type differingRow struct {
 	index int
 	line  [2]int64
-	kind  RowKind
+	op    align.Op
+	// mismatch says that the text differs.
+	mismatch bool
 	// maxAbs and maxRel cover the finite pairs.
 	maxAbs, maxRel float64
 	// disagreement is the mean [align.Disagreement] of the row's numbers, rounded up.
@@ -40,6 +42,8 @@ type differingRow struct {
 	// cutShort marks the side that ends within this row.
 	cutShort [2]bool
 }
+
+func isFailing(r differingRow) bool { return r.failing }
 
 func (r *differingRow) status() finding.Status { return statusOf(true, r.failing) }
 
@@ -52,9 +56,10 @@ type tallier struct {
 	row     rawRow
 	rest    [2][]byte
 	// floor is the severity that a pair must beat to be among the keep worst.
-	floor float64
-	keep  int
-	known layoutIndex
+	floor  float64
+	keep   int
+	known  layoutIndex
+	judged [256]judgement
 	// lastMismatch is the index of the latest row whose text differs.
 	lastMismatch int
 	// slowLines is how many equal lines to scan before trying to count in bulk again.
@@ -65,12 +70,19 @@ func newTallier(r *rules, names [2]string, keep int) *tallier {
 	return &tallier{linePair: linePair{rules: r}, names: names, keep: keep}
 }
 
+// hints are what earlier blocks have settled. They save work and never change the result.
+type hints struct {
+	floor    float64
+	likeness likeness
+}
+
 // count tallies c into the memory of out.
-func (t *tallier) count(c *cut, floor float64, out *tally) {
+func (t *tallier) count(c *cut, hints hints, out *tally) {
 	*out = tally{rows: out.rows[:0], worst: out.worst[:0], layouts: out.layouts[:0], headings: out.headings[:0]}
-	t.tally, t.guessed, t.floor, t.rest = out, c.guessed, floor, c.text
+	t.tally, t.guessed, t.floor, t.rest = out, c.guessed, hints.floor, c.text
 	t.row = rawRow{line: [2]int64{c.start[sideA].Line + 1, c.start[sideB].Line + 1}}
 	t.known.reset()
+	t.likeness = hints.likeness
 	t.lastMismatch, t.slowLines, t.nextSlowLines = -mismatchSpacing, 0, 0
 
 	for i, step := range c.script {
@@ -181,15 +193,15 @@ func (t *tallier) noteLine(side int) {
 }
 
 func (t *tallier) countOneSided(lineA, lineB []byte) {
-	side, raw, kind := sideA, lineA, OnlyInA
+	side, raw := sideA, lineA
 	if t.row.op == align.OnlyB {
-		side, raw, kind = sideB, lineB, OnlyInB
+		side, raw = sideB, lineB
 	}
 	blank := t.Scan(side, raw).Blank()
 	t.noteLine(side)
 	switch {
 	case !blank:
-		t.rows = append(t.rows, differingRow{index: t.row.index, line: t.row.line, kind: kind, failing: true})
+		t.rows = append(t.rows, differingRow{index: t.row.index, line: t.row.line, op: t.row.op, failing: true})
 	case !t.ignored[side]:
 		t.strayBlanks++
 	}
@@ -211,68 +223,7 @@ func (t *tallier) countPair() {
 	}
 	t.lastMismatch = t.row.index
 	t.rows = append(t.rows, differingRow{
-		index: t.row.index, line: t.row.line, kind: TextMismatch, failing: true,
+		index: t.row.index, line: t.row.line, mismatch: true, failing: true,
 		cutShort: [2]bool{t.cutShort(sideA), t.cutShort(sideB)},
 	})
-}
-
-func (t *tallier) countNumbers() {
-	count := len(t.lines[sideA].Numbers)
-	t.compared += int64(count)
-	row := differingRow{index: t.row.index, line: t.row.line, kind: Paired}
-	var shape *layout
-	var j judgement
-	for i := range count {
-		a, b := t.number(sideA, i), t.number(sideB, i)
-		t.judge(a, b, &j)
-		t.outcomes[j.outcome]++
-		if j.outcome == bothNaN && t.firstNaN == 0 {
-			t.firstNaN = row.line[sideA]
-		}
-		if j.outcome < finiteDifference && !j.failing {
-			continue
-		}
-		if shape == nil {
-			shape = t.known.find(&t.lines[sideA], t.tally)
-		}
-		if j.failing {
-			t.failing++
-			row.failing = true
-		}
-		weight := 1
-		if i == 0 {
-			weight = align.LeadWeight(count)
-		}
-		row.disagreement += weight * align.Disagreement(j.rel)
-		shape.column(i).add(row.line[sideA], &j, a.Integer || b.Integer)
-		if severity := t.severity(&j); severity > t.floor || j.outcome == nonFiniteDifference {
-			t.consider(candidate{severity: severity, row: row.index, line: row.line, field: i, layout: shape, a: *a.Number, b: *b.Number, raw: t.raw, judgement: j})
-		}
-		if j.outcome == finiteDifference {
-			t.countFinite(a, b, &j, &row)
-		}
-	}
-	if shape != nil {
-		weights := count + align.LeadWeight(count) - 1
-		row.disagreement = (row.disagreement + weights - 1) / weights
-		t.rows = append(t.rows, row)
-	}
-}
-
-func (t *tallier) countFinite(a, b number, j *judgement, row *differingRow) {
-	t.sumAbs += j.abs
-	t.sumRel += j.rel
-	t.histogram.add(j)
-	if j.used > t.maxUsed {
-		t.maxUsed = j.used
-	}
-	if j.abs > row.maxAbs {
-		row.maxAbs = j.abs
-	}
-	if j.rel > row.maxRel {
-		row.maxRel = j.rel
-	}
-	if !t.likeness.allBroken {
-		t.likeness.add(t.rules, a, b, &j.distance)
-	}
 }

@@ -33,9 +33,6 @@ type totals struct {
 	pair                linePair
 }
 
-// How many of the first failing and tolerated rows a finding quotes.
-var quotedFirst = map[finding.Status]int{finding.Failing: 20, finding.Tolerated: 3}
-
 func newTotals(r *rules, names [2]string, keep int) *totals {
 	return &totals{rules: r, names: names, worst: ranking{keep: keep}, first: map[finding.Status][][]Row{}, pair: linePair{rules: r}}
 }
@@ -66,10 +63,9 @@ func (t *totals) accept(j *job) bool {
 	view := &blockView{block: &j.block, log: found.headings, inherited: t.inherited, pair: &t.pair}
 	t.worst.add(found.worst, view)
 	t.quote(found.rows, view)
-	for i := range found.rows {
-		t.profile.add(&found.rows[i])
-		t.structure.add(&found.rows[i], j.firstRow)
-	}
+	t.quoteColumns(found.rows, view)
+	t.profile.add(found.rows)
+	t.structure.add(found.rows, j.firstRow)
 	t.advance(j)
 	return true
 }
@@ -88,43 +84,14 @@ func (t *totals) advance(j *job) {
 	}
 }
 
-// quote keeps the first differing rows.
-func (t *totals) quote(rows []differingRow, view *blockView) {
-	const context = 2
-	failing, tolerated := quotedFirst[finding.Failing]-len(t.first[finding.Failing]), quotedFirst[finding.Tolerated]-len(t.first[finding.Tolerated])
-	for i := range rows {
-		row, wanted := &rows[i], &tolerated
-		if row.failing {
-			wanted = &failing
-		}
-		if *wanted > 0 {
-			*wanted--
-			t.first[row.status()] = append(t.first[row.status()], view.around(row.index, anyField, context))
-		}
-		if t.firstFailure == nil && row.failing && row.kind == Paired {
-			t.firstFailure = firstFailureIn(view.around(row.index, anyField, 0)[0])
-		}
-	}
-}
-
-func firstFailureIn(row Row) *Located {
-	i := slices.IndexFunc(row.Pairs, func(p Pair) bool { return p.Failing })
-	if i < 0 {
-		return nil
-	}
-	span := row.A.Spans[i]
-	return &Located{Row: row.Index, LineA: row.A.Number, LineB: row.B.Number, Column: span.Column, Label: span.Label, Difference: row.Pairs[i].Difference}
-}
-
 func (t *totals) figures() Figures {
-	all := t.histogram.total()
-	finite := t.outcomes[finiteDifference]
+	all, _, _ := t.columns.total()
 	f := Figures{
 		Compared: t.compared, Differing: t.differing(), Failing: t.failing,
 		TextMismatches: t.structure.mismatches.count,
 		OnlyInA:        t.structure.only[sideA].count, OnlyInB: t.structure.only[sideB].count,
-		MaxAbs: finding.Float(all.maxAbs), MaxRel: finding.Float(all.maxRel),
-		MeanAbs: mean(t.sumAbs, finite), MeanPercent: 100 * mean(t.sumRel, finite),
+		MaxAbs: finding.Float(all.maxAbs.abs), MaxRel: finding.Float(all.maxRel.rel),
+		MeanAbs: mean(all.sumAbs, all.count), MeanPercent: 100 * mean(all.sumRel, all.count),
 		Thresholds: t.thresholds(),
 		NonFinite:  t.outcomes[nonFiniteDifference], BothNaN: t.outcomes[bothNaN], SignedZeros: t.outcomes[signedZero],
 		LinesA: t.lines[sideA], LinesB: t.lines[sideB], Rows: t.rows,

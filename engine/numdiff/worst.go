@@ -2,7 +2,6 @@ package numdiff
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -16,17 +15,14 @@ const (
 	liveWorst   = 1000
 )
 
-// severity orders pairs: by the share of the tolerance that they take, so that
-// failures come first, or without a tolerance by their relative error.
-func (r *rules) severity(j *judgement) float64 {
-	const aboveAnyShare = 1e300
-	switch {
-	case j.outcome != finiteDifference:
-		return math.Inf(1)
-	case j.used <= aboveAnyShare:
-		return j.used
+// severity orders finite pairs: by the share of the tolerance that they take, so
+// that failures come first, or without a tolerance by their relative error.
+func severity(used, rel float64) float64 {
+	const aboveAnyShare = 1e100
+	if used <= aboveAnyShare {
+		return used
 	}
-	return aboveAnyShare * max(j.rel, 1e-290)
+	return aboveAnyShare * max(1, aboveAnyShare*rel)
 }
 
 // candidate is a pair that may be among the worst. It points into its block.

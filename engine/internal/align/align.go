@@ -71,6 +71,8 @@ type Effort struct {
 	spent int
 	// expected is the score that pairs have had lately. Only worse ones start a search.
 	expected int
+	// pause is how many lines to align before searching again.
+	pause int
 }
 
 // Aligner aligns two feeds.
@@ -81,6 +83,8 @@ type Aligner struct {
 	sides    [2]lookahead
 	table    table
 	script   Script
+	// plan holds the rows that are decided but not yet in a script.
+	plan Script
 }
 
 // New returns an aligner. With lockstep it pairs line n with line n.
@@ -92,15 +96,19 @@ func New(a, b *lines.Feed, rules Rules, lockstep bool) *Aligner {
 	return aligner
 }
 
-// Forget drops what was looked at. Call it after using the feeds directly.
+// Midway reports that the last script ended within something longer, such as an insertion.
+func (al *Aligner) Midway() bool { return len(al.plan) > 0 }
+
+// Forget drops what was looked at. Call it when using the feeds directly.
 func (al *Aligner) Forget() {
+	al.plan = nil
 	al.sides[0].forget()
 	al.sides[1].forget()
 }
 
-// Next aligns about size bytes of each side, or more to finish an insertion,
-// and takes them from the feeds. It appends to the empty slices that it is
-// given. The script is empty once both feeds have ended.
+// Next aligns about size bytes of each side and takes them from the feeds. It
+// appends to the empty slices that it is given. The script is empty once both
+// feeds have ended.
 func (al *Aligner) Next(size int, script Script, text [2][]byte) (Script, [2][]byte, error) {
 	al.script = script
 	a, b := &al.sides[0], &al.sides[1]
@@ -112,7 +120,7 @@ func (al *Aligner) Next(size int, script Script, text [2][]byte) (Script, [2][]b
 	return al.script, [2][]byte{a.take(text[0]), b.take(text[1])}, nil
 }
 
-// advance aligns at least one more line, and reports whether there was one.
+// advance aligns or plans at least one more line, and reports whether there was one.
 func (al *Aligner) advance() bool {
 	a, b := &al.sides[0], &al.sides[1]
 	hasA, hasB := a.reach(1) > 0, b.reach(1) > 0
@@ -120,19 +128,27 @@ func (al *Aligner) advance() bool {
 	switch {
 	case !hasA && !hasB, a.err != nil, b.err != nil:
 		return false
+	case al.Midway():
+		al.emit(al.plan[0].Op)
+		if al.plan[0].Count--; al.plan[0].Count == 0 {
+			al.plan = al.plan[1:]
+		}
 	case fillerA && fillerB:
-		al.emit(Both, 1)
+		al.emit(Both)
 	case !hasB, fillerA:
-		al.emit(OnlyA, 1)
+		al.emit(OnlyA)
 	case !hasA, fillerB:
-		al.emit(OnlyB, 1)
+		al.emit(OnlyB)
 	case al.lockstep:
-		al.emit(Both, 1)
+		al.emit(Both)
+	case bytes.Equal(a.text(0), b.text(0)):
+		al.Effort.expected = min(al.Effort.expected+10, bestScore)
+		al.emit(Both)
 	case al.rules.Agree(a.text(0), b.text(0)):
-		al.Effort.expected = max(al.Effort.expected, min(al.Effort.expected+10, bestScore))
-		al.emit(Both, 1)
+		al.Effort.expected = max(al.Effort.expected, usualScore)
+		al.emit(Both)
 	case al.isLoneChange():
-		al.emit(Both, 1)
+		al.emit(Both)
 	default:
 		al.resynchronise()
 	}
@@ -158,9 +174,9 @@ func (al *Aligner) isLoneChange() bool {
 // resynchronise aligns the lines from a pair that doesn't agree.
 func (al *Aligner) resynchronise() {
 	local := al.alignWindow(offsets{})
-	if al.shouldSearch(local.quality) {
-		if anchor, found := al.search(local.quality); found {
-			al.bridge(anchor)
+	if al.shouldSearch(&local) {
+		if end, found := al.search(local.quality); found {
+			al.bridge(end)
 			return
 		}
 	} else {
@@ -169,7 +185,7 @@ func (al *Aligner) resynchronise() {
 	// The far half of the path was chosen without seeing what follows it.
 	var done offsets
 	for _, op := range local.ops {
-		al.emit(op, 1)
+		al.emit(op)
 		done = done.after(op)
 		if local.open[0] && 2*done[0] >= local.size[0] || local.open[1] && 2*done[1] >= local.size[1] {
 			return
@@ -177,40 +193,36 @@ func (al *Aligner) resynchronise() {
 	}
 }
 
-// bridge aligns everything before an anchor, and the anchor's first pair.
-func (al *Aligner) bridge(anchor offsets) {
+// bridge plans everything before an anchor, and the anchor's first pair.
+func (al *Aligner) bridge(end offsets) {
 	const maxCells = 1 << 20
-	if anchor[0]*anchor[1] <= maxCells {
-		for _, op := range al.table.align(al.features(offsets{}, anchor), true) {
-			al.emit(op, 1)
+	if end[0]*end[1] <= maxCells {
+		for _, op := range al.table.align(al.features(offsets{}, end), true) {
+			al.plan = al.plan.add(op, 1)
 		}
 	} else {
-		paired := min(anchor[0], anchor[1])
-		al.emit(Both, paired)
-		al.emit(OnlyA, anchor[0]-paired)
-		al.emit(OnlyB, anchor[1]-paired)
+		paired := min(end[0], end[1])
+		al.plan = al.plan.add(Both, paired).add(OnlyA, end[0]-paired).add(OnlyB, end[1]-paired)
 	}
-	al.emit(Both, 1)
+	al.plan = al.plan.add(Both, 1)
 }
 
-// emit adds count rows, each after the blank lines that come before its lines.
-func (al *Aligner) emit(op Op, count int) {
-	for range count {
-		var blanks [2]int
-		rows := 1
-		for side := range al.sides {
-			if op.Has(side) {
-				used := al.sides[side].use()
-				blanks[side] = int(used.blanks)
-				if used.isFiller() {
-					rows = 0
-				}
+// emit adds a row, after the blank lines that come before its lines.
+func (al *Aligner) emit(op Op) {
+	var blanks [2]int
+	rows := 1
+	for side := range al.sides {
+		if op.Has(side) {
+			used := al.sides[side].use()
+			blanks[side] = int(used.blanks)
+			if used.isFiller() {
+				rows = 0
 			}
 		}
-		shared := min(blanks[0], blanks[1])
-		al.script = al.script.add(Both, shared).add(OnlyA, blanks[0]-shared).add(OnlyB, blanks[1]-shared).add(op, rows)
 	}
-	al.Effort.spent = max(0, al.Effort.spent-allowancePerLine*count)
+	shared := min(blanks[0], blanks[1])
+	al.script = al.script.add(Both, shared).add(OnlyA, blanks[0]-shared).add(OnlyB, blanks[1]-shared).add(op, rows)
+	al.Effort.spent, al.Effort.pause = max(0, al.Effort.spent-allowancePerLine), max(0, al.Effort.pause-1)
 }
 
 // offsets count lines from the head of each side, blank ones aside.

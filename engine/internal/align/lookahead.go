@@ -84,10 +84,20 @@ func (l *lookahead) look() {
 	}
 	e.end = l.feed.Position().Offset + int64(l.seenBytes)
 	e.start = e.end - int64(length)
-	if len(l.entries) == cap(l.entries) && l.head > len(l.entries)/8 {
-		l.entries, l.head = l.entries[:copy(l.entries, l.entries[l.head:])], 0
-	}
+	l.makeRoom()
 	l.entries = append(l.entries, e)
+}
+
+func (l *lookahead) makeRoom() {
+	const small = 4096
+	switch {
+	case len(l.entries) < cap(l.entries):
+	case l.head > len(l.entries)/16:
+		l.entries, l.head = l.entries[:copy(l.entries, l.entries[l.head:])], 0
+	case len(l.entries) > small:
+		// Growing step by step would leave several times as much garbage.
+		l.entries = append(make([]entry, 0, MaxLines+MaxLines/8), l.entries...)
+	}
 }
 
 // described returns the entries from first up to end, with their features.

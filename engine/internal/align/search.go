@@ -1,5 +1,7 @@
 package align
 
+import "slices"
+
 const (
 	// nearRadius is how far a search may always look. One that goes further has
 	// to be paid for by lines aligned, which keeps time linear.
@@ -15,56 +17,99 @@ func clearlyBetter(score, than int) bool {
 	return score >= than+10 || score >= than+2 && 2*(bestScore-score) <= bestScore-than
 }
 
-func (al *Aligner) shouldSearch(quality int) bool {
-	return quality < shapeScore || clearlyBetter(al.Effort.expected, quality)
+func (al *Aligner) shouldSearch(local *path) bool {
+	if al.Effort.pause > 0 || local.quality >= shapeScore && !clearlyBetter(al.Effort.expected, local.quality) {
+		return false
+	}
+	// However low their score, pairs that pass are in step.
+	const witnesses = 4
+	for i := 1; i <= witnesses; i++ {
+		if i > len(local.ops) || local.ops[len(local.ops)-i] != Both || !al.rules.Agree(al.sides[0].text(local.end[0]-i), al.sides[1].text(local.end[1]-i)) {
+			return true
+		}
+	}
+	return false
 }
 
-// search looks ever further for a place where the sides are in step, clearly
-// better than the local quality. The nearest wins, since logs repeat themselves.
-func (al *Aligner) search(quality int) (anchor offsets, found bool) {
-	for radius := 2 * windowLines; ; radius *= 4 {
+// anchor is a place where the sides are in step.
+type anchor struct {
+	at offsets
+	// mean is the score of the pairs there, and rank the same less a penalty for distance.
+	mean, rank int
+}
+
+// search looks ever further for an anchor that is clearly better than the local
+// quality. Logs repeat themselves, so a further one has to be clearly better again.
+func (al *Aligner) search(quality int) (at offsets, found bool) {
+	var best anchor
+	for radius := 2 * windowLines; !found || clearlyBetter(al.Effort.expected, quality); radius *= 4 {
 		if radius > nearRadius && al.Effort.spent > searchBudget {
-			return offsets{}, false
+			if !found {
+				al.Effort.pause = nearRadius / 2
+			}
+			break
 		}
 		size := offsets{al.sides[0].reach(radius), al.sides[1].reach(radius)}
 		if radius > nearRadius {
 			al.Effort.spent += (size[0] + size[1]) * 3 / 4 // the rest was paid for at the last radius
 		}
-		anchor, mean := al.bestAnchor(size, radius)
-		// The window confirms on more lines what a short run may show by luck.
-		if clearlyBetter(mean, quality) && mean >= shapeScore && clearlyBetter(al.alignWindow(anchor).quality, quality) {
-			return al.extendBack(anchor, mean), true
+		if better, ok := al.confirm(al.anchors(size, radius), quality); ok {
+			best, quality, found = better, better.mean, true
 		}
 		if max(size[0], size[1]) < radius || radius >= MaxLines {
 			al.Effort.expected = quality
-			return offsets{}, false
+			break
 		}
 	}
+	return al.extendBack(best), found
 }
 
-// bestAnchor tries a few lines of each side against all lines of the other.
-// The later probes get past text that was replaced rather than inserted.
-func (al *Aligner) bestAnchor(size offsets, radius int) (anchor offsets, mean int) {
+// confirm finds the first anchor that holds up over a whole window, since a short run may be luck.
+func (al *Aligner) confirm(anchors []anchor, quality int) (anchor, bool) {
+	for _, a := range anchors {
+		if a.mean >= shapeScore && clearlyBetter(a.mean, quality) && clearlyBetter(al.alignWindow(a.at).quality, quality) {
+			return a, true
+		}
+	}
+	return anchor{}, false
+}
+
+// anchors tries a few lines of each side against all lines of the other, and
+// lists the best match of each, best first. The later probes get past text that
+// was replaced rather than inserted.
+func (al *Aligner) anchors(size offsets, radius int) []anchor {
 	endTogether := al.sides[0].endsAt(size[0]) && al.sides[1].endsAt(size[1])
 	sides := al.features(offsets{}, size)
-	const nearness = 8 // the score that a near anchor is worth more than a far one
-	top := 0
+	var found []anchor
 	for side := range sides {
-		for _, probe := range []int{0, 1, runLines, radius / 16, radius / 4, radius / 2, size[side] - runLines, size[side] - 2} {
+		for _, probe := range []int{0, runLines, windowLines, radius / 16, radius / 4, radius / 2, size[side] - runLines, size[side] - 2} {
 			if probe < 0 || probe >= size[side] {
 				continue
 			}
-			var at offsets
-			for at[side] = probe; at[1-side] < size[1-side]; at[1-side]++ {
-				penalty := nearness * (at[0] + at[1]) / (2 * radius)
-				m := runScore(sides[0][at[0]:], sides[1][at[1]:], top+penalty, endTogether)
-				if m-penalty > top {
-					anchor, mean, top = at, m, m-penalty
-				}
+			if best := bestMatch(sides, side, probe, radius, endTogether); best.rank > 0 {
+				found = append(found, best)
 			}
 		}
 	}
-	return anchor, mean
+	slices.SortStableFunc(found, func(x, y anchor) int { return y.rank - x.rank })
+	return found
+}
+
+func bestMatch(sides [2][]entry, side, probe, radius int, endTogether bool) (best anchor) {
+	const nearness = 8 // the score that a near anchor is worth more than a far one
+	shape := sides[side][probe].shape
+	for i := range sides[1-side] {
+		if sides[1-side][i].shape != shape {
+			continue
+		}
+		var at offsets
+		at[side], at[1-side] = probe, i
+		penalty := nearness * (probe + i) / (2 * radius)
+		if mean := runScore(sides[0][at[0]:], sides[1][at[1]:], best.rank+penalty, endTogether); mean-penalty > best.rank {
+			best = anchor{at, mean, mean - penalty}
+		}
+	}
+	return best
 }
 
 // runScore is the mean score of the first pairs of a and b. It gives up with 0
@@ -72,7 +117,7 @@ func (al *Aligner) bestAnchor(size offsets, radius int) (anchor offsets, mean in
 func runScore(a, b []entry, toBeat int, endTogether bool) int {
 	const shortestRun, slack = 3, 30
 	n := min(runLines, len(a), len(b))
-	if n < shortestRun && (!endTogether || len(a) != len(b)) || a[0].shape != b[0].shape {
+	if n < shortestRun && (!endTogether || len(a) != len(b)) {
 		return 0
 	}
 	sum := 0
@@ -85,14 +130,10 @@ func runScore(a, b []entry, toBeat int, endTogether bool) int {
 }
 
 // extendBack moves an anchor back over the pairs that are about as good as its own.
-func (al *Aligner) extendBack(anchor offsets, mean int) offsets {
-	sides := al.features(offsets{}, anchor)
-	for anchor[0] > 0 && anchor[1] > 0 {
-		if clearlyBetter(mean, score(&sides[0][anchor[0]-1].features, &sides[1][anchor[1]-1].features)) {
-			break
-		}
-		anchor[0]--
-		anchor[1]--
+func (al *Aligner) extendBack(a anchor) offsets {
+	sides, at := al.features(offsets{}, a.at), a.at
+	for at[0] > 0 && at[1] > 0 && !clearlyBetter(a.mean, score(&sides[0][at[0]-1].features, &sides[1][at[1]-1].features)) {
+		at = offsets{at[0] - 1, at[1] - 1}
 	}
-	return anchor
+	return at
 }

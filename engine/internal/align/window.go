@@ -10,8 +10,9 @@ const windowLines = 32
 
 // path is the best alignment of a window.
 type path struct {
-	ops  []Op
-	size offsets
+	ops []Op
+	// size is the window's, and end is where the path leaves it.
+	size, end offsets
 	// open marks the sides that go on beyond the window.
 	open [2]bool
 	// quality is the mean score of the last rows, which shows whether the sides are in step again.
@@ -28,15 +29,14 @@ func (al *Aligner) alignWindow(first offsets) path {
 		p.open[side] = !al.sides[side].endsAt(end[side])
 	}
 	window := al.features(first, end)
-	p.ops = slices.Clone(al.table.align(window, false))
+	p.ops = slices.Clone(al.table.align(window, p.open == [2]bool{}))
 
 	const lastRows = 12
-	var at offsets
 	for i, op := range p.ops {
 		if op == Both && i >= len(p.ops)-lastRows {
-			p.quality += score(&window[0][at[0]].features, &window[1][at[1]].features)
+			p.quality += score(&window[0][p.end[0]].features, &window[1][p.end[1]].features)
 		}
-		at = at.after(op)
+		p.end = p.end.after(op)
 	}
 	p.quality /= max(1, min(lastRows, len(p.ops)))
 	return p

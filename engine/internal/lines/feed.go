@@ -79,6 +79,11 @@ func (f *Feed) readMore() error {
 	if cap(f.buffer)-len(f.buffer) < step && f.start >= len(f.buffer)/4 {
 		f.buffer, f.start = f.buffer[:copy(f.buffer, f.Ahead())], 0
 	}
+	// Past this size, growing by append's quarters would leave too much garbage.
+	const large = 1 << 20
+	if cap(f.buffer)-len(f.buffer) < step && len(f.buffer) > large {
+		f.buffer = append(make([]byte, 0, max(11*large, 2*len(f.buffer))), f.buffer...)
+	}
 	f.buffer = slices.Grow(f.buffer, step)
 	n, err := f.read(f.buffer[len(f.buffer):][:step])
 	f.buffer = f.buffer[:len(f.buffer)+n]

@@ -115,16 +115,19 @@ func splitPlain(plain, exponentLetter string) (digits string, places, exponent i
 	return whole + fraction, len(fraction), exponent
 }
 
-// exactPowers are the powers of ten that float64 holds exactly.
-var exactPowers = [...]float64{
-	1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
-	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
-}
+// Divisors holds 10^i. Dividing by these, and not multiplying by their inverses,
+// rounds ordinary values correctly, so that 1 × 10^-2 is 0.01.
+var Divisors = func() (powers [256]float64) {
+	for i := range powers {
+		powers[i] = math.Pow10(i)
+	}
+	return powers
+}()
 
 // Scale is x × 10^exp to within a few ULPs, for x of ordinary size.
 func Scale(x float64, exp int) float64 {
-	if uint(-exp) < uint(len(exactPowers)) {
-		return x / exactPowers[-exp]
+	if uint(-exp) < uint(len(Divisors)) {
+		return x / Divisors[-exp]
 	}
 	return scaleFar(x, exp)
 }

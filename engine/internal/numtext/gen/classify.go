@@ -71,4 +71,3 @@ func classify() {
 	build.VZEROUPPER()
 	build.RET()
 }
-

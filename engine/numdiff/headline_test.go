@@ -1,0 +1,85 @@
+package numdiff_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ulpscope/ulpscope/engine/numdiff"
+)
+
+func TestHeadlines(t *testing.T) {
+	for _, c := range []struct{ a, b, tolerance, want string }{
+		{"1 2\n", "1.0 2\n", "exact", "All 2 numbers are equal."},
+		{"ok\n", "ok\n", "exact", "The text is the same, and there are no numbers in it."},
+		{"-0.0 1\n", "0.0 1\n", "exact", "All 2 numbers are equal; only the sign of zero differs, in 1 place."},
+		{"1\nnan\n", "1\nNaN\n", "exact", "All 2 numbers are equal. 1 number is NaN on both sides, on line 2."},
+		{"1\n2\n3\n", "1\n", "exact", "b ends early, at line 1; a has 2 more lines. The one number compared is equal."},
+		{"", "1\n", "exact", "a is empty; b has 1 line."},
+		{"x 1.25\ny 2\n", "x 1.2", "exact", "b ends early, partway through line 1; a has 1 more line."},
+		{"gnu\n1\n", "intel\n1\n", "exact", "1 line differs in text (on line 1). The one number compared is equal."},
+		{"e 91530.094 181725.41\n", "e 91530.086 181725.42\n", "ulps 1 as f32",
+			"2 of 2 numbers differ, each by exactly 1 float32 ULP. All are within 1 float32 ULP, with nothing to spare."},
+		{"x 0.3 1\n", "x 0.30000000000000004 1\n", "exact", "1 of 2 numbers differs, by exactly 1 float64 ULP: x on line 1 (0.3 against 0.30000000000000004)."},
+		{"p 1.234 q 5.678\n", "p 1.235 q 5.676\n", "exact",
+			"2 of 2 numbers differ, each by at most 2 in the last printed digit. The first is p on line 1 (1.234 against 1.235)."},
+		{"1200 800\n", "1199 801\n", "abs 4", "2 of 2 numbers differ, each by exactly 1. All are within abs 4, by a factor of 4."},
+		{"T 2.0\nT 4.0\n", "T 2.0\nT nan\n", "rel 1", "1 of 2 numbers is outside rel 1. 1 involves NaN or Inf, in T on line 2 (4.0 against nan)."},
+		{"E 1.5000000001 Me 4.2e-12\n", "E 1.5000000004 Me -1.1e-13\n", "exact",
+			"2 of 2 numbers differ. The large relative errors are all in values below 5e-12 (Me); the rest agree to rel 2e-10."},
+		{"Step Temp\n1 3.0000000\n2 4.0000000\nCPU 5.0\n", "Step Temp\n1 3.0000003\n2 4.2000000\nCPU 9.0\n", "exact",
+			"3 of 5 numbers differ. Timings aside, the error in Temp grows from rel 1e-7 on line 2 to 4.8% on line 3."},
+		{"r 10.5\nr 3.25\nfinal 2.000001\n", "r 19.5\nr 1.75\nfinal 2.000003\n", "exact",
+			"3 of 3 numbers differ. The first is r on line 1 (10.5 against 19.5), and none is above 47%. From line 3 on, they agree to rel 1e-6."},
+	} {
+		if got := compare(t, c.a, c.b, tolerance(t, c.tolerance)).Headline; got != c.want {
+			t.Errorf("%q against %q:\n got %s\nwant %s", c.a, c.b, got, c.want)
+		}
+	}
+}
+
+func TestAdvice(t *testing.T) {
+	for want, pair := range map[string][2]string{
+		"--decimal-comma a": {"mean 2,75\n", "mean 2.75\n"},
+		"--last-digit 1":    {"0.474966\n", "4.749655985280e-01\n"},
+	} {
+		if notes := compare(t, pair[0], pair[1], numdiff.Options{}).Evidence.Notes; !strings.Contains(strings.Join(notes, " "), want) {
+			t.Errorf("%q: the notes are %q, want %s", pair, notes, want)
+		}
+	}
+}
+
+func TestLabels(t *testing.T) {
+	for text, want := range map[string]string{
+		"1 2\n":                                          "column 1|column 2",
+		"Step Temp\n---- ----\n1 2\n":                    "Step|Temp",
+		"Results\n# t x\n[s] [m]\n0 0\n1 2\n":            "t|x",
+		"name,\"mean, m\",theta[1]\nalpha,1,2\n":         "mean, m|theta[1]",
+		"Step, Energy\n 72, En 4.5\n":                    "Step|En",
+		"a b\nthe run took about 5 days in all\n1 2\n":   "column 1|column 2",
+		"DEAL::  ||f|| = 1, p_unit = [ 2 3 ] dt=4ms 5\n": "||f|||p_unit|p_unit #2|dt|dt #2",
+		"Loop time of 0.2 on 4 procs\n":                  "Loop time|Loop time #2",
+		"4000 atoms\n":                                   "atoms",
+	} {
+		rows := compare(t, text, text, numdiff.Options{}).allRows(t)
+		var labels []string
+		for _, span := range rows[len(rows)-1].A.Spans {
+			labels = append(labels, span.Label)
+		}
+		if got := strings.Join(labels, "|"); got != want {
+			t.Errorf("%q: the labels are %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestHeadingsReachLaterBlocks(t *testing.T) {
+	a, heading := table(20000, 0), []string{"x y z\n"}
+	r := compare(t, join(heading, a), join(heading, a[:19000], table(20000, 1e-9)[19000:]), numdiff.Options{})
+	var labels []string
+	for _, column := range r.Columns {
+		labels = append(labels, column.Label)
+	}
+	if !slices.Equal(labels, []string{"x", "y", "z"}) || r.Columns[2].FirstLine != 19002 || r.Columns[2].Differing != 1000 {
+		t.Errorf("the columns are %+v", r.Columns)
+	}
+}
