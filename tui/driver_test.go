@@ -179,7 +179,7 @@ func (p *spyPane) Update(msg tea.Msg) tea.Cmd {
 
 func (p *spyPane) View() string {
 	return fmt.Sprintf("source=%v line=%d marks=%d echoes=%d\n%s", p.source, p.line, p.marks, p.echoes,
-		strings.Repeat(strings.Repeat("宽", 150)+"\n", 70))
+		strings.Repeat(strings.Repeat("宽", p.size.Width/2+1)+"\n", p.size.Height))
 }
 
 func (p *spyPane) Help() panes.Help {

@@ -14,6 +14,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"syscall"
 
@@ -60,6 +61,11 @@ func Run(ctx context.Context, options Options) (finding.Verdict, error) {
 	// The signals stay caught until the notes are safe.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// An analysis has a worker for each core. Without a spare thread, each step
+	// from a key to its frame would wait out one of their 10 ms time slices.
+	threads := runtime.GOMAXPROCS(0)
+	runtime.GOMAXPROCS(threads + 1)
+	defer runtime.GOMAXPROCS(threads)
 	return run(ctx, options)
 }
 

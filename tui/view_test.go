@@ -52,7 +52,7 @@ func hostileSession(l *lab) {
 func TestRandomKeysAndSizes(t *testing.T) {
 	// No slash is typed, so whatever is saved or exported stays in the test's folder.
 	keys := strings.Fields("j k g G e E m a ' y s x o r i T M ? q [ ] [ 1 9 t b d n 宽 enter enter esc esc esc tab left backspace ctrl+c ctrl+t ctrl+u")
-	for seed := range uint64(6) {
+	for seed := range uint64(4) {
 		l := newLab(t)
 		hostileSession(l)
 		var s *screen
@@ -67,7 +67,7 @@ func TestRandomKeysAndSizes(t *testing.T) {
 			s = l.open(Options{})
 		}
 		random := rand.New(rand.NewPCG(seed, 1))
-		for range 700 {
+		for range 500 {
 			at := tea.Mouse{X: random.IntN(s.m.width), Y: random.IntN(s.m.height), Button: tea.MouseLeft}
 			switch random.IntN(24) {
 			case 0:

@@ -4,7 +4,6 @@ package job
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"sync"
 	"time"
 )
@@ -76,10 +75,7 @@ func (j *Job[S]) Now(change func(*S)) {
 }
 
 // Soon changes the state, and tells the watchers of many such changes at a time.
-// It also yields: work that fills every core would otherwise make each step from
-// a key to its frame wait for the scheduler's 10 ms time slice.
 func (j *Job[S]) Soon(change func(*S)) {
-	defer runtime.Gosched()
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	change(&j.status.State)
