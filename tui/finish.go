@@ -34,7 +34,7 @@ func (m *model) verdicts() []finding.Verdict {
 // finish writes what is still to be written, however the screen ended.
 func (m *model) finish() error {
 	store := m.hub.store
-	m.rescueTyping()
+	m.Leave()
 	m.noteCursor()
 	m.hub.stop()
 	m.hub.finishWrites()

@@ -76,12 +76,14 @@ func (m *model) paneHints(pane []key.Binding, room int) []key.Binding {
 	k.tabs.SetEnabled(len(m.tabs) > 1)
 	pane = slices.DeleteFunc(slices.Clone(pane), disabled)
 	own := slices.DeleteFunc([]key.Binding{k.mark, k.save, k.export, k.annotate, k.copy, k.tabs, k.details}, disabled)
-	for len(own) > 0 && widget.HintsWidth(slices.Concat(pane, own)) > room {
+	for width := widget.HintsWidth(slices.Concat(pane, own)); len(own) > 0 && width > room; {
+		giver := &own
 		if len(pane) > paneKeeps && len(own) <= max(ownKeeps, len(pane)-paneKeeps) {
-			pane = pane[:len(pane)-1]
-		} else {
-			own = own[:len(own)-1]
+			giver = &pane
 		}
+		last := len(*giver) - 1
+		width -= widget.HintsWidth((*giver)[last:]) + len("  ")
+		*giver = (*giver)[:last]
 	}
 	return append(pane, own...)
 }

@@ -79,6 +79,9 @@ func newHub(ctx context.Context, analyses []panes.Analysis, store *sessions.Stor
 // Guest makes the workbench for one connection, which lasts as long as ctx.
 // The guest signs marks as author, and sees the session alone: stored evidence
 // and embedded inputs, but no other file. It can't open, save, export or rerun.
+//
+// The model also has a method Leave(), which saves a half-typed note. Call it
+// once the program has ended, and before [Hub.Close].
 func (h *Hub) Guest(ctx context.Context, author string) tea.Model {
 	return newModel(ctx, h, author)
 }

@@ -26,6 +26,7 @@ type model struct {
 	width, height int
 	terminal      terminal
 	theme         theme.Theme
+	clipper       widget.Clipper
 	mouseOff      bool
 
 	tabs   []*tab

@@ -58,8 +58,9 @@ func (m *model) leaveIfReady() tea.Cmd {
 	}})
 }
 
-// rescueTyping saves a note that was being typed when the screen was lost.
-func (m *model) rescueTyping() {
+// Leave saves a note that was being typed when the screen was lost. It is
+// called once the model's program has ended.
+func (m *model) Leave() {
 	for _, dialog := range m.dialogs {
 		if prompt, ok := dialog.(*widget.Prompt); ok && prompt.Rescue && prompt.Text() != "" {
 			_, _ = prompt.Submit(prompt.Text()) // the write is queued by now; its command would only report

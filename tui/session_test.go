@@ -141,8 +141,9 @@ func TestGuestsShareMarksAndOneRun(t *testing.T) {
 	}
 	l.expectRuns(1)
 	guests[1].press("'").expect("guest0 seen").press("d").expect("only their own marks")
+	guests[2].press("a", "cut sh").m.Leave()
 	l.must(hub.Close())
-	if saved := l.session("s.ulp"); len(saved.Marks) != 2 || string(saved.Cursor.Panes[saved.Cursor.Entry]) != "3" {
+	if saved := l.session("s.ulp"); len(saved.Marks) != 3 || saved.Marks[2].Note != "cut sh" || string(saved.Cursor.Panes[saved.Cursor.Entry]) != "3" {
 		t.Errorf("the session has %d marks and the cursor %s", len(saved.Marks), saved.Cursor.Panes)
 	}
 }

@@ -29,14 +29,15 @@ func (m *model) lines() []string {
 	if m.width == 0 {
 		return nil
 	}
-	header := append([]string{m.tabBar()}, widget.Block(m.verdict(m.tab()), m.width, m.verdictHeight(m.tab()))...)
+	header := append([]string{m.tabBar()}, widget.Block(m.verdict(m.tab()), m.verdictHeight(m.tab()))...)
 	if m.height >= minHeightForRule {
 		header = append(header, m.rule())
 	}
-	screen := widget.Block(slices.Concat(header, widget.Block(m.body(), m.width, m.bodyHeight())), m.width, m.height)
+	screen := widget.Block(slices.Concat(header, widget.Block(m.body(), m.bodyHeight())), m.height)
 	foot := m.foot()
-	foot = widget.Block(foot, m.width, min(len(foot), m.height))
+	foot = widget.Block(foot, min(len(foot), m.height))
 	copy(screen[m.height-len(foot):], foot)
+	m.clipper.Clip(screen, m.width)
 	return screen
 }
 

@@ -87,13 +87,31 @@ func Head(lines []string, count, width int) []string {
 	return lines
 }
 
-// Block returns exactly height lines, none wider than width.
-func Block(lines []string, width, height int) []string {
+// Block returns exactly height lines.
+func Block(lines []string, height int) []string {
 	block := make([]string, max(height, 0))
-	for i := range min(len(lines), len(block)) {
-		block[i] = ansi.Truncate(lines[i], width, "")
-	}
+	copy(block, lines)
 	return block
+}
+
+// Clipper cuts frames to the screen's width. It remembers the last frame, since
+// measuring is slow and most lines are the same in the next, if in another row.
+type Clipper struct {
+	width   int
+	clipped map[string]string
+}
+
+// Clip cuts each of lines to width, in place.
+func (c *Clipper) Clip(lines []string, width int) {
+	clipped := make(map[string]string, len(lines))
+	for i, line := range lines {
+		short, known := c.clipped[line]
+		if !known || width != c.width {
+			short = ansi.Truncate(line, width, "")
+		}
+		lines[i], clipped[line] = short, short
+	}
+	c.width, c.clipped = width, clipped
 }
 
 // Rule is a line across the screen, with a styled label in it if one is given.
@@ -113,11 +131,11 @@ func Hints(t theme.Theme, bindings []key.Binding, width int) string {
 			continue
 		}
 		help := binding.Help()
-		longer := line + gap + t.Key.Render(finding.Visible(help.Key)) + " " + t.Muted.Render(finding.Visible(help.Desc))
-		if Width(longer) > width {
+		label, meaning := finding.Visible(help.Key), finding.Visible(help.Desc)
+		if width -= len(gap) + Width(label) + 1 + Width(meaning); width < 0 {
 			break
 		}
-		line, gap = longer, "  "
+		line, gap = line+gap+t.Key.Render(label)+" "+t.Muted.Render(meaning), "  "
 	}
 	return line
 }
