@@ -4,7 +4,7 @@ package softfloat
 type Evaluator func(a, b, c Bits) (Bits, Flags)
 
 // Eval computes f in mode m. It ignores operands beyond f's arity.
-func (f Function) Eval(m Mode, a, b, c Bits) (Bits, Flags) { return Bits{}, Invalid }
+func (f Function) Eval(m Mode, a, b, c Bits) (Bits, Flags) { return f.general(&m, a, b, c) }
 
 // Bind settles the choice of routine once, for a loop over many operands.
 func (f Function) Bind(m Mode) Evaluator {
