@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
-	"slices"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -16,12 +14,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 )
 
-const (
-	// The largest screen that is drawn, which bounds a guest's memory.
-	maxColumns, maxRows = 500, 200
-	// A frame waits for the next tick, so this sets the delay after a key. The ticks stop on an idle screen.
-	framesPerSecond = 120
-)
+// framesPerSecond sets the delay after a key, since a frame waits for the next tick. The ticks stop on an idle screen.
+const framesPerSecond = 120
 
 var (
 	errCommand    = errors.New("this server only shows a session, and runs no commands; connect without one")
@@ -92,8 +86,12 @@ func (s *server) browse(ctx context.Context, author string, keys io.Reader, sess
 	}()
 	terminal := connectionOf(session.Context()).terminal
 	environment, size := guestEnvironment(terminal.Term, session.Environ()), screenSize(terminal.Window)
-	program := tea.NewProgram(s.newModel(ctx, author),
-		tea.WithContext(ctx), tea.WithInput(keys), tea.WithOutput(session), tea.WithFPS(framesPerSecond),
+	model := s.newModel(ctx, author)
+	if workbench, ok := model.(interface{ Leave() }); ok {
+		defer workbench.Leave() // saves a note that was still being typed
+	}
+	program := tea.NewProgram(model,
+		tea.WithContext(ctx), tea.WithInput(keys), tea.WithOutput(screenOf(session)), tea.WithFPS(framesPerSecond),
 		tea.WithEnvironment(environment), tea.WithColorProfile(colorprofile.Env(environment)),
 		tea.WithWindowSize(size.Width, size.Height), tea.WithoutSignalHandler(), tea.WithFilter(neverSuspend))
 	go func() {
@@ -110,57 +108,6 @@ func (s *server) browse(ctx context.Context, author string, keys io.Reader, sess
 		return nil
 	}
 	return cmp.Or(context.Cause(ctx), errHungUp)
-}
-
-// neverSuspend keeps a guest from stopping the server's process.
-func neverSuspend(_ tea.Model, msg tea.Msg) tea.Msg {
-	if _, ok := msg.(tea.SuspendMsg); ok {
-		return nil
-	}
-	return msg
-}
-
-// followResizes passes on the latest size until the session closes, and then
-// ends the visit. It never blocks, as that would stall the whole connection.
-func followResizes(c *connection, end context.CancelCauseFunc) <-chan tea.WindowSizeMsg {
-	if c.resizes == nil {
-		return nil
-	}
-	sizes := make(chan tea.WindowSizeMsg, 1)
-	go func() {
-		defer close(sizes)
-		defer end(errHungUp)
-		for window := range c.resizes {
-			select {
-			case <-sizes: // superseded
-			default:
-			}
-			sizes <- screenSize(window)
-		}
-	}()
-	return sizes
-}
-
-func screenSize(window ssh.Window) tea.WindowSizeMsg {
-	return tea.WindowSizeMsg{
-		Width:  min(cmp.Or(max(window.Width, 0), 80), maxColumns),
-		Height: min(cmp.Or(max(window.Height, 0), 24), maxRows),
-	}
-}
-
-// guestEnvironment holds what the guest said about their terminal, and nothing of the server's.
-func guestEnvironment(term string, sent []string) []string {
-	// SSH_TTY tells Bubble Tea not to send queries that some terminals print.
-	environment := []string{"TERM=" + term, "SSH_TTY=ulpscope"}
-	for _, setting := range sent {
-		switch name, value, _ := strings.Cut(setting, "="); {
-		case name == "NO_COLOR" && value != "":
-			environment = append(environment, "NO_COLOR=1") // any value counts, but colorprofile wants a boolean
-		case slices.Contains([]string{"COLORTERM", "COLORFGBG", "ULPSCOPE_THEME"}, name):
-			environment = append(environment, setting)
-		}
-	}
-	return environment
 }
 
 // watchedReader tells when the guest sends something. Watching the socket would count ssh's keep-alives.

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"io"
 	"net"
+	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -69,6 +70,17 @@ func TestNothingButTheWorkbenchIsServed(t *testing.T) {
 		if err == nil || !strings.Contains(string(said), want) {
 			t.Errorf("%v: got %v and %q, want a failure with %q", args, err, said, want)
 		}
+	}
+}
+
+func TestSharedConnectionsEachGetASession(t *testing.T) {
+	t.Parallel()
+	f := startProbe(t, nil)
+	sockets, err := os.MkdirTemp("", "ssh") //nolint:usetesting // a socket's path must be short
+	must(t, err)
+	t.Cleanup(func() { must(t, os.RemoveAll(sockets)) })
+	for range 2 {
+		f.connect(t, "left", 80, 24, "-oControlMaster=auto", "-oControlPath="+sockets+"/s").await(t, "keys: .")
 	}
 }
 

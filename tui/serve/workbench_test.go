@@ -130,6 +130,32 @@ func TestNotesAreSharedLiveAndCursorsAreNot(t *testing.T) {
 	}
 }
 
+func TestWhatTheOwnerSavesMeanwhileAppears(t *testing.T) {
+	f := startWorkbench(t, narrow, true)
+	g := f.connect(t, "left", 120, 40).awaitInputs(t)
+	store, err := sessions.Open(t.Context(), f.path("run.ulp"))
+	must(t, err)
+	first := store.Snapshot().Entries[0]
+	must(t, store.PutFinding(t.Context(), sessions.NewID(), first.Finding, nil))
+	must(t, store.PutMark(t.Context(), sessions.Mark{ID: sessions.NewID(), Entry: first.ID, Place: finding.Place{Line: 1}, Note: "from the owner"}))
+	must(t, store.Close())
+	g.await(t, "2 Diff")
+	g.await(t, "from the owner")
+}
+
+func TestDroppedConnectionKeepsAHalfTypedNote(t *testing.T) {
+	f := startWorkbench(t, narrow, false)
+	g := f.connect(t, "left", 120, 40).awaitInputs(t)
+	g.press(t, "aas I was say")
+	g.await(t, "as I was say")
+	must(t, g.cmd.Process.Kill())
+	f.log.await(t, "the connection was lost")
+	f.stop()
+	if marks := f.savedMarks(t); len(marks) != 1 || marks[0].Note != "as I was say" {
+		t.Errorf("the session holds %+v", marks)
+	}
+}
+
 func TestReadOnlyLeavesTheFileAlone(t *testing.T) {
 	f := startWorkbench(t, narrow, true)
 	before, err := os.ReadFile(f.path("run.ulp"))
