@@ -68,39 +68,6 @@ type layout struct {
 
 func (l *layout) column(i int) *columnStats { return &l.columns[min(i, len(l.columns)-1)] }
 
-// add takes in the finite differences of a line, from column first on.
-func (l *layout) add(line int64, first int, judged []judgement) {
-	for i := range judged {
-		j := &judged[i]
-		if j.outcome != finiteDifference {
-			continue
-		}
-		column := l.column(first + i)
-		e := &column.tolerated
-		if j.failing {
-			e = &column.failing
-		}
-		if e.count++; e.count == 1 {
-			e.first = sample{line, j.abs, j.rel}
-		}
-		if j.integer {
-			e.integers++
-		}
-		e.sumAbs += j.abs
-		e.sumRel += j.rel
-		e.lastLine = line
-		if j.size > e.maxSize {
-			e.maxSize = j.size
-		}
-		if j.abs > e.maxAbs.abs {
-			e.maxAbs = sample{line, j.abs, j.rel}
-		}
-		if j.rel > e.maxRel.rel {
-			e.maxRel = sample{line, j.abs, j.rel}
-		}
-	}
-}
-
 func (l *layout) label(i int) string { return l.labels[min(i, len(l.labels)-1)] }
 
 // layoutIndex finds a block's layouts under the current headings.
@@ -117,28 +84,29 @@ func (x *layoutIndex) reset() {
 	x.headingChanges, x.last = 0, nil
 }
 
-func (x *layoutIndex) find(line *numtext.Line, t *tally) *layout {
+// find gives the layout of a line, which has the skeleton and count numbers.
+func (x *layoutIndex) find(text, skeleton []byte, count int, t *tally) *layout {
 	if x.headingChanges != len(t.headings) {
 		x.reset()
 		x.headingChanges = len(t.headings)
 	}
-	if x.last != nil && bytes.Equal(x.lastSkeleton, line.Skeleton) {
+	if x.last != nil && bytes.Equal(x.lastSkeleton, skeleton) {
 		return x.last
 	}
-	found := x.bySkeleton[string(line.Skeleton)]
+	found := x.bySkeleton[string(skeleton)]
 	if found == nil {
 		found = &layout{
-			example:        slices.Clone(line.Text),
+			example:        slices.Clone(text),
 			headingChanges: x.headingChanges,
-			columns:        make([]columnStats, min(len(line.Numbers), maxColumns+1)),
+			columns:        make([]columnStats, min(count, maxColumns+1)),
 		}
 		if x.bySkeleton == nil {
 			x.bySkeleton = map[string]*layout{}
 		}
-		x.bySkeleton[string(line.Skeleton)] = found
+		x.bySkeleton[string(skeleton)] = found
 		t.layouts = append(t.layouts, found)
 	}
-	x.last, x.lastSkeleton = found, append(x.lastSkeleton[:0], line.Skeleton...)
+	x.last, x.lastSkeleton = found, append(x.lastSkeleton[:0], skeleton...)
 	return found
 }
 

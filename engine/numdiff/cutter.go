@@ -78,6 +78,11 @@ func (c *cutter) guess(out *cut) error {
 		counts[side] = lines.Count(out.text[side])
 	}
 	count := min(counts[sideA], counts[sideB])
+	if min(len(out.text[sideA]), len(out.text[sideB])) < guessedBlockBytes {
+		// Too few rows follow a shift near the end to show it, so those are always aligned.
+		const lastLines = 64
+		count = max(0, count-lastLines)
+	}
 	for side, feed := range c.feeds {
 		kept := lines.DropLast(lines.Whole(out.text[side]), counts[side]-count)
 		feed.Settle(out.text[side], len(kept), count)

@@ -19,9 +19,7 @@ func (n number) text() []byte { return n.Text(n.line) }
 // few ULPs, since the subtraction is done on the printed digits and not on
 // rounded values. Abs is 0 only for equal values, and saturates beyond float64.
 type distance struct {
-	abs, rel float64
-	// size is the larger magnitude.
-	size float64
+	numtext.Gap
 	// lastDigits is the difference in units of the last printed place.
 	lastDigits float64
 }
@@ -58,7 +56,7 @@ func distanceBetween(a, b number) distance {
 	if a.Negative == b.Negative {
 		apart = x - y
 	}
-	d = distance{nonZero(numtext.Scale(apart, int(coarse.Exp))), apart / larger, numtext.Scale(larger, int(coarse.Exp)), apart}
+	d = distance{numtext.Gap{Abs: nonZero(numtext.Scale(apart, int(coarse.Exp))), Rel: apart / larger, Size: numtext.Scale(larger, int(coarse.Exp))}, apart}
 	if !countsInOwnPlace(coarse) {
 		d.lastDigits = numtext.Scale(apart, shift)
 	}
@@ -70,9 +68,9 @@ func alignedDistance(x, y uint64, exp int32) distance {
 	if x == y {
 		return distance{}
 	}
-	larger := max(x, y)
-	apart, size := float64(larger-min(x, y)), float64(larger)
-	return distance{nonZero(numtext.Scale(apart, int(exp))), apart / size, numtext.Scale(size, int(exp)), apart}
+	gap := numtext.GapBetween(x, y, int(exp))
+	gap.Abs = nonZero(gap.Abs)
+	return distance{gap, float64(max(x, y) - min(x, y))}
 }
 
 func shifted(digits uint64, places int) (value uint64, fits bool) {
@@ -126,10 +124,10 @@ func exactDistance(a, b number) distance {
 	if gap.apart.Sign() == 0 {
 		return distance{}
 	}
-	return distance{
-		abs:        nonZero(numtext.Scale(gap.apart.Scientific())),
-		rel:        nonZero(gap.apart.Ratio(gap.larger)),
-		size:       numtext.Scale(gap.larger.Scientific()),
-		lastDigits: gap.apart.Ratio(gap.unit),
+	measured := numtext.Gap{
+		Abs:  nonZero(numtext.Scale(gap.apart.Scientific())),
+		Rel:  nonZero(gap.apart.Ratio(gap.larger)),
+		Size: numtext.Scale(gap.larger.Scientific()),
 	}
+	return distance{measured, gap.apart.Ratio(gap.unit)}
 }

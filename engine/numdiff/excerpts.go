@@ -91,9 +91,9 @@ func (t *totals) excerpts() []finding.Excerpt {
 	}
 	for i, pair := range t.worst.pairs[:min(storedWorst, len(t.worst.pairs))] {
 		if i == 0 && !slices.ContainsFunc(leading, func(q quotation) bool { return q.holds(Range{pair.Row, pair.Row + 1}) }) {
-			add(&leading, "Worst pair", pair.context)
+			add(&leading, "Worst pair", pair.context())
 		} else {
-			add(&further, "Among the worst", pair.context)
+			add(&further, "Among the worst", pair.context())
 		}
 	}
 	for _, rows := range t.first[finding.Tolerated] {

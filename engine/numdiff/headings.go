@@ -36,14 +36,14 @@ type headingChange struct {
 	open, joins bool
 }
 
-// note takes in a line of a that is not blank. Nil stands for rows of plain numbers.
+// note takes in a line of a that is not blank.
 func (log *headingLog) note(row int, line *numtext.Line) {
 	var last *headingChange
 	if len(*log) > 0 {
 		last = &(*log)[len(*log)-1]
 	}
 	switch {
-	case line == nil || line.Words == 0 && len(line.Numbers) > 0:
+	case line.Words == 0 && len(line.Numbers) > 0:
 	case line.Words == 0: // a rule, such as the one under the names
 		return
 	case isHeading(line):
@@ -53,8 +53,13 @@ func (log *headingLog) note(row int, line *numtext.Line) {
 		*log = append(*log, headingChange{row: row})
 		return
 	}
-	if last != nil {
-		last.open = false
+	log.noteNumbers()
+}
+
+// noteNumbers takes in rows of numbers.
+func (log *headingLog) noteNumbers() {
+	if n := len(*log); n > 0 {
+		(*log)[n-1].open = false
 	}
 }
 

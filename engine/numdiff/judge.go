@@ -27,8 +27,6 @@ type judgement struct {
 	distance
 	outcome outcome
 	failing bool
-	// integer says that one of the two is printed as an integer.
-	integer bool
 	// used is the share of the most generous tolerance that the pair takes.
 	used float64
 }
@@ -47,62 +45,6 @@ func statusOf(differs, fails bool) finding.Status {
 	return finding.Neutral
 }
 
-// judgeAll decides on the pairs of two lines from first on, as many as out holds.
-// The usual pair, of one sign and much the same size, is done in line. It gets
-// the same bits as from judge, but no lastDigits.
-func (r *rules) judgeAll(lines *[2]numtext.Line, first int, out []judgement) {
-	as, bs := lines[sideA].Numbers[first:][:len(out)], lines[sideB].Numbers[first:][:len(out)]
-	for i := 0; i < len(out); i++ {
-		if r.onlyAbsAndRel {
-			i += r.judgeUsual(as[i:], bs[i:], out[i:])
-		}
-		if i < len(out) {
-			r.judge(number{&as[i], lines[sideA].Text}, number{&bs[i], lines[sideB].Text}, &out[i])
-		}
-	}
-}
-
-// judgeUsual stops at the first pair that is not usual, and returns its index.
-// It makes no call, so that its variables stay in registers.
-func (r *rules) judgeUsual(as, bs []numtext.Number, out []judgement) int {
-	as, bs = as[:len(out)], bs[:len(out)]
-	perRel, perAbs := r.rel.inverse, r.abs.inverse
-	for i := range out {
-		a, b := &as[i], &bs[i]
-		x, y, exp := a.Digits, b.Digits, a.Exp
-		if a.Kind|b.Kind != numtext.Short || a.Negative != b.Negative {
-			return i
-		}
-		if shift := exp - b.Exp; shift != 0 {
-			const mostShift = 2 // %g drops trailing zeros
-			if shift < -mostShift || shift > mostShift || x|y >= 1<<57 {
-				return i
-			}
-			exp = min(exp, b.Exp)
-			x, y = x*numtext.PowersOfTen[a.Exp-exp], y*numtext.PowersOfTen[b.Exp-exp]
-		}
-		if uint32(-exp) >= uint32(len(numtext.Divisors)) || int64(x|y) < 0 {
-			return i
-		}
-		j := &out[i]
-		if x == y {
-			j.outcome, j.failing = same, false
-			continue
-		}
-		larger, divisor := max(int64(x), int64(y)), numtext.Divisors[uint8(-exp)]
-		apart, size := float64(larger-min(int64(x), int64(y))), float64(larger)
-		abs, rel := apart/divisor, apart/size
-		// Positive floats order as their bits do, and integers need no branch.
-		used := math.Float64frombits(min(math.Float64bits(rel*perRel), math.Float64bits(abs*perAbs)))
-		if used > 1-doubt && used < 1+doubt {
-			return i
-		}
-		j.abs, j.rel, j.size, j.used = abs, rel, size/divisor, used
-		j.outcome, j.failing, j.integer = finiteDifference, used > 1, a.Integer || b.Integer
-	}
-	return len(out)
-}
-
 // judge decides on a pair.
 func (r *rules) judge(a, b number, j *judgement) {
 	if !a.Finite() || !b.Finite() {
@@ -110,20 +52,20 @@ func (r *rules) judge(a, b number, j *judgement) {
 		return
 	}
 	j.distance = distanceBetween(a, b)
-	if j.abs == 0 {
+	if j.Abs == 0 {
 		j.outcome, j.failing, j.used = same, false, 0
 		if a.Negative != b.Negative {
 			j.outcome = signedZero
 		}
 		return
 	}
-	j.outcome, j.integer = finiteDifference, a.Integer || b.Integer
+	j.outcome, j.Integer = finiteDifference, a.Integer || b.Integer
 
-	j.used = min(j.rel*r.rel.inverse, j.abs*r.abs.inverse)
+	j.used = r.share(&j.Gap)
 	if r.lastDigit.given {
 		j.used = min(j.used, j.lastDigits*r.lastDigit.inverse)
 	}
-	if r.extremeLimit || !(j.used <= 1-doubt || j.used >= 1+doubt) {
+	if r.extremeLimit || isDoubtful(j.used) {
 		j.used = r.exactShare(a, b)
 	}
 	if r.ulps >= 0 || r.As != "" {
@@ -132,8 +74,17 @@ func (r *rules) judge(a, b number, j *judgement) {
 	j.failing = j.used > 1
 }
 
-// doubt is how close to 1 a share must be for float64 not to be trusted with it.
-const doubt = 1e-12
+// share is the smaller of the shares of abs and rel that a difference takes.
+func (r *rules) share(g *numtext.Gap) float64 {
+	// Positive floats order as their bits do, and integers need no branch.
+	return math.Float64frombits(min(math.Float64bits(g.Rel*r.rel.inverse), math.Float64bits(g.Abs*r.abs.inverse)))
+}
+
+// isDoubtful reports a share too close to 1 for float64 to be trusted with it.
+func isDoubtful(share float64) bool {
+	const doubt = 1e-12
+	return !(share <= 1-doubt || share >= 1+doubt)
+}
 
 // exactShare is the smallest share of a limit, on the right side of 1 for certain.
 func (r *rules) exactShare(a, b number) float64 {
@@ -206,5 +157,5 @@ func (r *rules) judgeNonFinite(a, b number) judgement {
 	case a.Kind == numtext.Inf && b.Kind == numtext.Inf && a.Negative == b.Negative:
 		return judgement{}
 	}
-	return judgement{distance: distance{inf, inf, inf, inf}, outcome: nonFiniteDifference, failing: true, used: inf}
+	return judgement{distance: distance{Gap: numtext.Gap{Abs: inf, Rel: inf, Size: inf}}, outcome: nonFiniteDifference, failing: true, used: inf}
 }

@@ -1,15 +1,18 @@
 package numdiff
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"sort"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/ulpscope/ulpscope/engine/input"
 )
@@ -200,9 +203,10 @@ func firstBeyond(n int, indexOf func(int) int64, from int64, way Direction, want
 
 func (l *liveRows) search(ctx context.Context, from int64, way Direction, pattern *regexp.Regexp) (int64, bool, error) {
 	matches := func(line []byte) bool { return len(line) > 0 && pattern.Match(withoutEnding(line)) }
+	mayHold := blockFilter(pattern)
 	return l.scan(from, way, func(all []checkpoint, i int) (row int64, found bool, err error) {
 		b, err := l.read(ctx, &all[i])
-		if err != nil {
+		if err != nil || !mayHold(b.text[sideA]) && !mayHold(b.text[sideB]) {
 			return 0, false, err
 		}
 		for raw := range b.from(0) {
@@ -218,6 +222,17 @@ func (l *liveRows) search(ctx context.Context, from int64, way Direction, patter
 		}
 		return row, found, nil
 	})
+}
+
+// blockFilter returns a quick test that a text fails only if no line of it
+// matches. The regexp package is slow on a word in any case, the usual search.
+func blockFilter(pattern *regexp.Regexp) func(text []byte) bool {
+	tree, err := syntax.Parse(pattern.String(), syntax.Perl)
+	if err != nil || tree.Op != syntax.OpLiteral || slices.Max(tree.Rune) >= utf8.RuneSelf {
+		return func([]byte) bool { return true }
+	}
+	word := bytes.ToLower([]byte(string(tree.Rune)))
+	return func(text []byte) bool { return bytes.Contains(bytes.ToLower(text), word) }
 }
 
 func (l *liveRows) rowOfLine(_ context.Context, side int, line int64) (int64, error) {

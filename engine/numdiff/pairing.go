@@ -84,7 +84,7 @@ func (p *linePair) cutShort(side int) bool {
 		return false
 	}
 	a, b := p.number(sideA, last), p.number(sideB, last)
-	return a.Finite() && b.Finite() && distanceBetween(a, b).abs != 0
+	return a.Finite() && b.Finite() && distanceBetween(a, b).Abs != 0
 }
 
 func endsLine(raw []byte) bool { return len(raw) > 0 && raw[len(raw)-1] == '\n' }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -132,12 +131,11 @@ func TestEveryLineIsAccountedFor(t *testing.T) {
 }
 
 func TestSameResultOnAnyNumberOfCores(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	random := rand.New(rand.NewPCG(8, 8))
 	a, b := join(edited(random, table(60000, 0), 3)), join(edited(random, table(60000, 1e-10), 4))
 	var first string
 	for _, cores := range []int{1, 2, 7} {
-		runtime.GOMAXPROCS(cores)
+		numdiff.SetWorkers(t, cores)
 		encoded, err := compare(t, a, b, tolerance(t, "rel 4e-10")).MarshalJSON()
 		if cores == 1 {
 			first = string(encoded)
@@ -145,6 +143,19 @@ func TestSameResultOnAnyNumberOfCores(t *testing.T) {
 		if err != nil || string(encoded) != first {
 			t.Errorf("the finding on %d cores differs from that on one (%v)", cores, err)
 		}
+	}
+}
+
+// A pattern that matches nothing keeps every line off the fast paths.
+func TestFastPathsChangeNoFigure(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 9))
+	a, b := table(20000, 0), table(20000, 1e-10)
+	a, b = edited(random, a, 20), edited(random, slices.Concat(b[:8000], a[8000:16000], b[16000:]), 20)
+	options := tolerance(t, "rel 2e-10 abs 1e-11")
+	fast := compare(t, join(a), join(b), options)
+	options.Ignore = []string{"absent"}
+	if slow := compare(t, join(a), join(b), options); string(slow.Finding.Figures) != string(fast.Finding.Figures) {
+		t.Errorf("fast: %s\nslow: %s", fast.Headline, slow.Headline)
 	}
 }
 

@@ -1,15 +1,10 @@
 package numdiff
 
 import (
-	"math"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/ieee"
 	"github.com/ulpscope/ulpscope/engine/internal/align"
-	"github.com/ulpscope/ulpscope/engine/internal/numtext"
 )
 
 // How much of a line a row holds: in a finding's evidence, and in a live source.
@@ -31,15 +26,35 @@ type blockView struct {
 
 // around quotes a row and context rows on each side, as far as the block has
 // them. Long lines are cut to the part with the given number.
-func (v *blockView) around(index, field, context int) []Row {
-	var rows []Row
+func (v *blockView) around(index, field, context int) []Row { return v.quote(index, field, context)() }
+
+// quote is like around, but puts off the work for rows that may never be
+// needed. The result doesn't depend on the block's memory.
+func (v *blockView) quote(index, field, context int) func() []Row {
+	var raws []rawRow
+	size := 0
 	for raw := range v.from(max(0, index-context)) {
 		if raw.index > index+context {
 			break
 		}
-		rows = append(rows, v.render(raw, field, quotedLineBytes))
+		raws, size = append(raws, raw), size+len(raw.text[sideA])+len(raw.text[sideB])
 	}
-	return rows
+	kept := &blockView{block: &block{firstRow: v.firstRow}, log: v.log, inherited: v.inherited, pair: v.pair}
+	render := func() (rows []Row) {
+		for _, raw := range raws {
+			rows = append(rows, kept.render(raw, field, quotedLineBytes))
+		}
+		return rows
+	}
+	if size > liveLineBytes || len(v.log) > 0 {
+		rows := render()
+		return func() []Row { return rows }
+	}
+	kept.log = nil
+	for i := range raws {
+		raws[i].text = [2][]byte{slices.Clone(raws[i].text[sideA]), slices.Clone(raws[i].text[sideB])}
+	}
+	return render
 }
 
 func (v *blockView) render(raw rawRow, field, limit int) Row {
@@ -98,6 +113,7 @@ func (v *blockView) renderPairs(row *Row, index, field, limit int) (spans [2][]f
 			end--
 		}
 	}
+	row.Pairs, spans = make([]Pair, 0, end-first), [2][]finding.Span{make([]finding.Span, 0, end-first), make([]finding.Span, 0, end-first)}
 	labels := labelsOf(&p.lines[sideA], v.log.at(index, v.inherited), first, end)
 	for i := first; i < end; i++ {
 		a, b := p.number(sideA, i), p.number(sideB, i)
@@ -108,138 +124,4 @@ func (v *blockView) renderPairs(row *Row, index, field, limit int) (spans [2][]f
 		}
 	}
 	return spans, focus
-}
-
-func (r *rules) pairOf(a, b number, j *judgement) Pair {
-	return Pair{Difference: j.difference(a, b), PlainA: a.Plain(a.line), PlainB: b.Plain(b.line), Remark: r.remark(a, b, j)}
-}
-
-// remark describes a pair in a few words, where there is something to say.
-func (r *rules) remark(a, b number, j *judgement) string {
-	switch j.outcome {
-	case same:
-		return ""
-	case signedZero:
-		return "only the sign of zero differs"
-	case sameInFormat:
-		return "the same " + r.format.LongName()
-	case bothNaN:
-		return "NaN on both sides"
-	case nonFiniteDifference:
-		return "no tolerance covers NaN or Inf"
-	}
-	if math.IsInf(j.size, 0) || j.abs == math.SmallestNonzeroFloat64 {
-		return "beyond the range of float64"
-	}
-	const fewULPs = 1000
-	format := r.format
-	if r.As == "" && j.rel > 1e-12 && j.lastDigits > 1 && a.couldBeFloat32() && b.couldBeFloat32() && a.Digits >= 1e7 {
-		format = ieee.F32
-	}
-	if r.ulps >= 0 || r.As != "" || j.rel < 1e-12 || format != r.format {
-		if ulps, ok := ulpsApart(a, b, format); ok && (ulps < fewULPs || r.ulps >= 0 && format == r.format) {
-			return finding.Plural(int64(min(ulps, math.MaxInt64)), format.LongName()+" ULP")
-		}
-	}
-	if j.lastDigits <= mostUnits && !a.Integer && !b.Integer && a.Kind != numtext.Hex {
-		return finding.Short(j.lastDigits, 2) + " in the last printed digit"
-	}
-	return ""
-}
-
-// differingWords finds the words that one line has and the other lacks, numbers aside.
-func differingWords(lines *[2]numtext.Line) (spans [2][]finding.Span, focus [2]int) {
-	words := [2][]word{wordsOf(&lines[sideA]), wordsOf(&lines[sideB])}
-	for len(words[sideA]) > 0 && len(words[sideB]) > 0 && words[sideA][0].key == words[sideB][0].key {
-		words = [2][]word{words[sideA][1:], words[sideB][1:]}
-	}
-	for a, b := words[sideA], words[sideB]; len(a) > 0 && len(b) > 0 && a[len(a)-1].key == b[len(b)-1].key; a, b = words[sideA], words[sideB] {
-		words = [2][]word{a[:len(a)-1], b[:len(b)-1]}
-	}
-	inStep := len(words[sideA]) == len(words[sideB])
-	for side := range words {
-		for i, w := range words[side] {
-			if !inStep || w.key != words[1-side][i].key {
-				spans[side] = append(spans[side], finding.Span{Start: w.start, End: w.end, Status: finding.Failing})
-			}
-		}
-		if focus[side] = len(lines[side].Text); len(spans[side]) > 0 {
-			focus[side] = spans[side][0].Start
-		}
-	}
-	return spans, focus
-}
-
-// word is a number, whose key is empty, or a run of other characters that are not spaces.
-type word struct {
-	field
-	key string
-}
-
-func wordsOf(line *numtext.Line) []word {
-	var words []word
-	text, at := string(line.Text), 0
-	addText := func(end int) {
-		for piece := range strings.FieldsSeq(text[at:end]) {
-			at += strings.Index(text[at:], piece)
-			words = append(words, word{field{at, at + len(piece)}, piece})
-			at += len(piece)
-		}
-	}
-	for _, n := range line.Numbers {
-		addText(int(n.Start))
-		words, at = append(words, word{field: field{int(n.Start), int(n.End)}}), int(n.End)
-	}
-	addText(len(text))
-	return words
-}
-
-// clipRange is the part of a line that is shown: limit bytes, with focus well inside.
-func clipRange(length, focus, limit int) (from, to int) {
-	if length <= limit || focus < limit/2 {
-		return 0, min(length, limit)
-	}
-	from = min(focus-limit/4, length-limit)
-	return from, from + limit
-}
-
-// shown makes the part of raw around focus safe to show, and moves the spans
-// to match. With keepAll it widens the part to hold every span; otherwise it drops those outside.
-func shown(raw []byte, spans []finding.Span, focus, limit int, keepAll bool) (string, []finding.Span) {
-	from, to := clipRange(len(raw), focus, limit)
-	if !keepAll {
-		spans = slices.DeleteFunc(spans, func(s finding.Span) bool { return s.Start < from || s.End > to })
-	} else if len(spans) > 0 {
-		from, to = min(from, spans[0].Start), max(to, spans[len(spans)-1].End)
-	}
-	var out strings.Builder
-	if from > 0 {
-		out.WriteString("…")
-	}
-	at, column, width := from, utf8.RuneCount(raw[:from])+1, 0
-	copyUpTo := func(end int) int {
-		const tabStop = 8
-		column += utf8.RuneCount(raw[at:end])
-		for piece := range strings.SplitAfterSeq(string(raw[at:end]), "\t") {
-			piece, tabbed := strings.CutSuffix(piece, "\t")
-			piece = finding.Visible(piece)
-			if width += utf8.RuneCountInString(piece); tabbed {
-				piece += strings.Repeat(" ", tabStop-width%tabStop)
-				width += tabStop - width%tabStop
-			}
-			out.WriteString(piece)
-		}
-		at = end
-		return out.Len()
-	}
-	for i := range spans {
-		s := &spans[i]
-		start := copyUpTo(s.Start)
-		s.Column = column
-		s.Start, s.End = start, copyUpTo(s.End)
-	}
-	if copyUpTo(to); to < len(raw) {
-		out.WriteString("…")
-	}
-	return out.String(), spans
 }

@@ -24,9 +24,10 @@ type rules struct {
 	format ieee.Format
 	ignore ignorer
 	comma  [2]bool
-	// extremeLimit marks a limit near the ends of float64's range, which needs
-	// exact arithmetic throughout. Without one, onlyAbsAndRel may hold.
-	extremeLimit, onlyAbsAndRel bool
+	// extremeLimit marks a limit near the ends of float64's range, which needs exact arithmetic throughout.
+	extremeLimit bool
+	// allPlain says that lines are read as they stand, and that a pair's gap is enough to judge it.
+	allPlain bool
 }
 
 // limit is one tolerance.
@@ -67,7 +68,7 @@ func newRules(options Options) (*rules, error) {
 		return nil, fmt.Errorf("decimal-comma wants a, b or both, not %q", side)
 	}
 	r.extremeLimit = r.abs.isExtreme() || r.rel.isExtreme() || r.lastDigit.isExtreme()
-	r.onlyAbsAndRel = !r.extremeLimit && !r.lastDigit.given && r.ulps < 0 && options.As == ""
+	r.allPlain = !r.extremeLimit && !r.lastDigit.given && r.ulps < 0 && options.As == "" && options.DecimalComma == "" && len(options.Ignore) == 0
 	r.ignore, err = newIgnorer(options.Ignore)
 	return r, err
 }

@@ -18,8 +18,12 @@ import (
 	"github.com/ulpscope/ulpscope/engine/internal/lines"
 )
 
-// maxWorkers is more than it takes to keep up with reading, which is serial.
-const maxWorkers = 16
+// workers leaves alone any thread beyond the cores, which the workbench adds
+// for its keyboard. It is a variable so that tests can ask for more.
+var workers = func() int {
+	const enough = 16 // to keep up with reading, which is serial
+	return min(runtime.NumCPU(), runtime.GOMAXPROCS(0), enough)
+}
 
 // Run compares the request's two inputs. It is an [engine.RunFunc], and hands
 // env.Browse a [*Source]. The result is the same for any number of cores.
@@ -88,7 +92,7 @@ func compare(ctx context.Context, r *rules, names [2]string, files [2]*input.Fil
 			env.Progress(progressOf(files))
 		}
 	}
-	return sums, p.run(ctx, min(runtime.GOMAXPROCS(0), maxWorkers))
+	return sums, p.run(ctx, workers())
 }
 
 func progressOf(files [2]*input.File) engine.Progress {

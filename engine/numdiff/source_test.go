@@ -64,9 +64,10 @@ func TestSeekingLiveAndStored(t *testing.T) {
 		note(source.Next(t.Context(), 9000, numdiff.Backward, numdiff.DifferingRows))
 		note(source.Next(t.Context(), 25000, numdiff.Forward, numdiff.DifferingRows))
 		note(source.Search(t.Context(), source.Len(), numdiff.Backward, regexp.MustCompile(`1\.26$`)))
+		note(source.Search(t.Context(), -1, numdiff.Forward, regexp.MustCompile(`(?i)ENERGY 1\.5`)))
 		row, err := source.RowOfLine(t.Context(), 1, 20000)
 		note(row, source.Worst()[0].Row == 25000, err)
-		if want := "[9000 true <nil> 100 true <nil> 0 false <nil> 9000 true <nil> 19999 true <nil>]"; fmt.Sprint(got) != want {
+		if want := "[9000 true <nil> 100 true <nil> 0 false <nil> 9000 true <nil> 25000 true <nil> 19999 true <nil>]"; fmt.Sprint(got) != want {
 			t.Errorf("got %v, want %s", got, want)
 		}
 	}

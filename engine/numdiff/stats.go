@@ -87,32 +87,12 @@ type bin struct {
 	maxAbs, maxRel, maxSize float64
 }
 
-// add takes in the finite differences among judged.
-func (h *histogram) add(judged []judgement) {
-	for k := range judged {
-		j := &judged[k]
-		if j.outcome != finiteDifference {
-			continue
-		}
-		// The binary exponent gives the decade, or the one before. 1233/4096 is log10(2).
-		rel := int64(math.Float64bits(j.rel))
-		i := max(0, ((rel>>52-1023)*1233+4095)>>12-lowestDecade)
-		i -= (int64(math.Float64bits(decadeEdges[i])) - rel) >> 63
-		b := &h[i]
-		b.count++
-		if j.failing {
-			b.failing++
-		}
-		if j.abs > b.maxAbs {
-			b.maxAbs = j.abs
-		}
-		if j.rel > b.maxRel {
-			b.maxRel = j.rel
-		}
-		if j.size > b.maxSize {
-			b.maxSize = j.size
-		}
-	}
+// decadeOf is the index of the bin for a relative error.
+func decadeOf(rel float64) int64 {
+	// The binary exponent gives the decade, or the one before. 1233/4096 is log10(2).
+	bits := int64(math.Float64bits(rel))
+	i := max(0, ((bits>>52-1023)*1233+4095)>>12-lowestDecade)
+	return i - (int64(math.Float64bits(decadeEdges[i]))-bits)>>63
 }
 
 func (b *bin) merge(other *bin) {
@@ -184,7 +164,7 @@ func (r *rules) narrowFormat() ieee.Format {
 
 func (l *likeness) add(r *rules, a, b number) {
 	d := distanceBetween(a, b)
-	l.merge(&likeness{sameAbs: d.abs})
+	l.merge(&likeness{sameAbs: d.Abs})
 	l.lastDigits.add(d.lastDigits, a.Kind != numtext.Hex && b.Kind != numtext.Hex)
 	if !l.narrowULPs.broken {
 		ulps, ok := ulpsApart(a, b, r.narrowFormat())

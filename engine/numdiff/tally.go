@@ -37,8 +37,8 @@ type differingRow struct {
 	// maxAbs and maxRel cover the finite pairs.
 	maxAbs, maxRel float64
 	// disagreement is the mean [align.Disagreement] of the row's numbers, rounded up.
-	disagreement int
-	failing      bool
+	disagreement, leadDisagreement int
+	failing                        bool
 	// cutShort marks the side that ends within this row.
 	cutShort [2]bool
 }
@@ -54,16 +54,20 @@ type tallier struct {
 	names   [2]string
 	guessed bool
 	row     rawRow
-	rest    [2][]byte
+	// text is the whole block.
+	text [2][]byte
 	// floor is the severity that a pair must beat to be among the keep worst.
-	floor  float64
-	keep   int
-	known  layoutIndex
-	judged [256]judgement
+	floor       float64
+	keep        int
+	known       layoutIndex
+	batch       batch
+	subtraction numtext.Subtraction
 	// lastMismatch is the index of the latest row whose text differs.
 	lastMismatch int
 	// slowLines is how many equal lines to scan before trying to count in bulk again.
 	slowLines, nextSlowLines int
+	// slowPairs is the same for differing lines and countPlain.
+	slowPairs, nextSlowPairs int
 }
 
 func newTallier(r *rules, names [2]string, keep int) *tallier {
@@ -79,25 +83,28 @@ type hints struct {
 // count tallies c into the memory of out.
 func (t *tallier) count(c *cut, hints hints, out *tally) {
 	*out = tally{rows: out.rows[:0], worst: out.worst[:0], layouts: out.layouts[:0], headings: out.headings[:0]}
-	t.tally, t.guessed, t.floor, t.rest = out, c.guessed, hints.floor, c.text
+	t.tally, t.guessed, t.floor, t.text = out, c.guessed, hints.floor, c.text
 	t.row = rawRow{line: [2]int64{c.start[sideA].Line + 1, c.start[sideB].Line + 1}}
 	t.known.reset()
 	t.likeness = hints.likeness
 	t.lastMismatch, t.slowLines, t.nextSlowLines = -mismatchSpacing, 0, 0
 
+	rest := c.text
 	for i, step := range c.script {
 		t.row.op = step.Op
-		run := t.rest
-		t.rest = [2][]byte{}
+		run := rest
+		rest = [2][]byte{}
 		for side := range run {
 			if !step.Op.Has(side) {
-				run[side], t.rest[side] = nil, run[side]
+				run[side], rest[side] = nil, run[side]
 			} else if i < len(c.script)-1 {
-				run[side], t.rest[side] = lines.Split(run[side], int(step.Count))
+				run[side], rest[side] = lines.Split(run[side], int(step.Count))
 			}
 		}
 		t.countRun(run[sideA], run[sideB])
 	}
+	finite := out.histogram.total()
+	out.outcomes[finiteDifference], out.failing = finite.count, out.failing+finite.failing
 	if t.guessed && t.row.index-t.lastMismatch < mismatchSpacing {
 		t.outOfStep = true
 	}
@@ -116,7 +123,10 @@ func (t *tallier) countRun(a, b []byte) {
 			t.countEqual(a[:length])
 			a, b = a[length:], b[length:]
 			continue
+		case t.allPlain && t.slowPairs == 0 && t.countPlain(lineA, lineB):
+			t.nextSlowPairs = 0
 		default:
+			t.backOff()
 			t.Scan(sideA, lineA)
 			t.Scan(sideB, lineB)
 			t.countPair()
@@ -124,6 +134,16 @@ func (t *tallier) countRun(a, b []byte) {
 		t.row.advance(1)
 		a, b = restA, restB
 	}
+}
+
+// backOff tries countPlain ever less often while it fails.
+func (t *tallier) backOff() {
+	const mostSlowPairs = 16
+	if t.slowPairs > 0 {
+		t.slowPairs--
+		return
+	}
+	t.slowPairs, t.nextSlowPairs = t.nextSlowPairs/2, min(t.nextSlowPairs+1, 2*mostSlowPairs)
 }
 
 // commonPrefix is the length of the bytes that a and b start with alike.
@@ -149,7 +169,7 @@ func (t *tallier) countEqual(text []byte) {
 			t.nextSlowLines = min(2*t.nextSlowLines+1, mostSlowLines)
 			if numbers > 0 {
 				t.compared += int64(numbers)
-				t.headings.note(t.row.index, nil)
+				t.headings.noteNumbers()
 				t.row.advance(lines.Count(text[:length]))
 				text, t.nextSlowLines = text[length:], 1
 			}

@@ -1,108 +1,201 @@
 package numdiff
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/ulpscope/ulpscope/engine/internal/align"
+	"github.com/ulpscope/ulpscope/engine/internal/numtext"
 )
 
+// This file is the inner loop: the numbers of one pair of lines.
+
+// batch holds what is measured of up to batchSize pairs. Where a pair is not
+// a finite difference, its gap's Abs is 0.
+type batch struct {
+	gaps [batchSize]numtext.Gap
+	used [batchSize]float64
+}
+
+const batchSize = 256
+
+// countPlain tallies the next lines of the block if they hold only plain
+// numbers, which it need not scan. It reports false, having done nothing, if not.
+func (t *tallier) countPlain(lineA, lineB []byte) bool {
+	start := [2]int{cap(t.text[sideA]) - cap(lineA), cap(t.text[sideB]) - cap(lineB)}
+	if !t.subtraction.Plain(t.text[sideA], t.text[sideB], start, [2]int{start[sideA] + len(lineA), start[sideB] + len(lineB)}) {
+		return false
+	}
+	gaps, skeleton := t.subtraction.Gaps, t.subtraction.Skeleton
+	if len(skeleton) > len(gaps) && bytes.IndexByte(lineA, '.') < 0 {
+		return false // the commas may be decimal marks
+	}
+	used, differs := t.batch.used[:len(gaps)], false
+	for i := range gaps {
+		if gaps[i].Abs != 0 {
+			if used[i], differs = t.share(&gaps[i]), true; isDoubtful(used[i]) {
+				return false
+			}
+		}
+	}
+	t.compared += int64(len(gaps))
+	t.textRows++
+	t.headings.noteNumbers()
+	if !differs {
+		return true
+	}
+	row := t.openRow()
+	if t.addFinite(row, t.known.find(lineA, skeleton, len(gaps), t.tally), 0, gaps, used) {
+		t.Scan(sideA, lineA)
+		t.Scan(sideB, lineB)
+		t.lookCloser(row, 0, gaps, used)
+	}
+	row.average(len(gaps))
+	return true
+}
+
 // countNumbers tallies the numbers of two scanned lines with the same text.
-// This is the inner loop. It makes several short passes over the judgements,
-// each with no calls, which is much faster than one pass that does it all.
 func (t *tallier) countNumbers() {
 	count := len(t.lines[sideA].Numbers)
 	t.compared += int64(count)
-	t.rows = append(t.rows, differingRow{index: t.row.index, line: t.row.line})
-	row := &t.rows[len(t.rows)-1]
-	differs := false
-	for first := 0; first < count; first += len(t.judged) {
-		judged := t.judged[:min(len(t.judged), count-first)]
-		t.judgeAll(&t.lines, first, judged)
-		finite, notable := t.sumUp(judged, row)
-		if first == 0 && judged[0].outcome == finiteDifference {
-			row.disagreement += (align.LeadWeight(count) - 1) * align.Disagreement(judged[0].rel)
+	row, differs := t.openRow(), false
+	var j judgement
+	for first := 0; first < count; first += batchSize {
+		size, finite := min(batchSize, count-first), false
+		gaps, used := t.batch.gaps[:size], t.batch.used[:size]
+		for i := range gaps {
+			t.judge(t.number(sideA, first+i), t.number(sideB, first+i), &j)
+			gaps[i], used[i] = j.Gap, j.used
+			if j.outcome == finiteDifference {
+				finite, differs = true, true
+			} else if gaps[i].Abs = 0; j.outcome != same {
+				t.countSpecial(row, first+i, &j)
+			}
 		}
-		if finite > 0 {
-			differs = true
-			t.histogram.add(judged)
-			t.known.find(&t.lines[sideA], t.tally).add(row.line[sideA], first, judged)
-		}
-		if notable || finite > 0 && !t.likeness.refuted() {
-			t.lookCloser(first, judged, row)
+		if finite && t.addFinite(row, t.layoutOfScanned(), first, gaps, used) {
+			t.lookCloser(row, first, gaps, used)
 		}
 	}
-	if !differs && !row.failing {
+	if differs || row.failing {
+		row.average(count)
+	} else {
 		t.rows = t.rows[:len(t.rows)-1]
-		return
 	}
-	weights := uint32(count + align.LeadWeight(count) - 1)
-	row.disagreement = int((uint32(row.disagreement) + weights - 1) / weights)
 }
 
-// sumUp counts the finite differences, and reports whether any pair needs a closer look.
-func (t *tallier) sumUp(judged []judgement, row *differingRow) (finite int, notable bool) {
+func (t *tallier) openRow() *differingRow {
+	t.rows = append(t.rows, differingRow{index: t.row.index, line: t.row.line})
+	return &t.rows[len(t.rows)-1]
+}
+
+// average turns the row's summed disagreement into the mean over its numbers, rounded up.
+func (r *differingRow) average(numbers int) {
+	weights := uint32(numbers + align.LeadWeight(numbers) - 1)
+	r.disagreement = int((uint32(r.disagreement+(align.LeadWeight(numbers)-1)*r.leadDisagreement) + weights - 1) / weights)
+}
+
+func (t *tallier) layoutOfScanned() *layout {
+	line := &t.lines[sideA]
+	return t.known.find(line.Text, line.Skeleton, len(line.Numbers), t.tally)
+}
+
+// addFinite adds the finite differences of a row, from field first on, to the
+// histogram and the columns. It reports whether any deserves a closer look. It
+// makes no call, so that its variables stay in registers.
+func (t *tallier) addFinite(row *differingRow, shape *layout, first int, gaps []numtext.Gap, used []float64) bool {
+	line, bins, columns := row.line[sideA], &t.histogram, shape.columns
+	used = used[:len(gaps)]
 	// Positive floats order as their bits do, and integers need no branch.
-	var maxAbs, maxRel, maxUsed uint64
-	failing, disagreement := 0, 0
-	for i := range judged {
-		j := &judged[i]
-		if j.outcome != finiteDifference {
-			notable = notable || j.outcome != same
+	maxAbs, maxRel, maxUsed := math.Float64bits(row.maxAbs), math.Float64bits(row.maxRel), uint64(0)
+	for i := range gaps {
+		g := &gaps[i]
+		abs, rel, size := g.Abs, g.Rel, g.Size
+		if math.Float64bits(abs) == 0 {
 			continue
 		}
-		finite++
-		if j.failing {
-			failing++
+		maxAbs, maxRel, maxUsed = max(maxAbs, math.Float64bits(abs)), max(maxRel, math.Float64bits(rel)), max(maxUsed, math.Float64bits(used[i]))
+		row.disagreement += align.Disagreement(rel)
+
+		b, column := &bins[decadeOf(rel)], &columns[min(first+i, len(columns)-1)]
+		e := &column.tolerated
+		if used[i] > 1 {
+			e, row.failing = &column.failing, true
+			b.failing++
 		}
-		maxAbs, maxRel, maxUsed = max(maxAbs, math.Float64bits(j.abs)), max(maxRel, math.Float64bits(j.rel)), max(maxUsed, math.Float64bits(j.used))
-		disagreement += align.Disagreement(j.rel)
+		b.count++
+		if abs > b.maxAbs || rel > b.maxRel || size > b.maxSize {
+			b.maxAbs, b.maxRel, b.maxSize = max(b.maxAbs, abs), max(b.maxRel, rel), max(b.maxSize, size)
+		}
+		e.count++
+		e.sumAbs += abs
+		e.sumRel += rel
+		e.lastLine = line
+		if g.Integer {
+			e.integers++
+		}
+		if size > e.maxSize {
+			e.maxSize = size
+		}
+		if abs > e.maxAbs.abs {
+			e.maxAbs = sample{line, abs, rel}
+		}
+		if rel > e.maxRel.rel {
+			if e.maxRel = (sample{line, abs, rel}); e.count == 1 {
+				e.first = e.maxRel
+			}
+		}
 	}
-	rel, used := math.Float64frombits(maxRel), math.Float64frombits(maxUsed)
-	t.outcomes[finiteDifference] += int64(finite)
-	t.failing += int64(failing)
-	row.failing, row.disagreement = row.failing || failing > 0, row.disagreement+disagreement
-	row.maxAbs = math.Float64frombits(max(maxAbs, math.Float64bits(row.maxAbs)))
-	row.maxRel = math.Float64frombits(max(maxRel, math.Float64bits(row.maxRel)))
-	if used > t.maxUsed {
-		t.maxUsed = used
+	if first == 0 && gaps[0].Abs != 0 {
+		row.leadDisagreement = align.Disagreement(gaps[0].Rel)
 	}
-	return finite, notable || finite > 0 && severity(used, rel) > t.floor
+	row.maxAbs, row.maxRel = math.Float64frombits(maxAbs), math.Float64frombits(maxRel)
+	if math.Float64frombits(maxUsed) > t.maxUsed {
+		t.maxUsed = math.Float64frombits(maxUsed)
+	}
+	return severity(math.Float64frombits(maxUsed), row.maxRel) > t.floor || !t.likeness.refuted()
 }
 
-// lookCloser deals with what is rare: special values, and pairs that may be among the worst.
-func (t *tallier) lookCloser(first int, judged []judgement, row *differingRow) {
-	for i := range judged {
-		j, a, b := &judged[i], t.number(sideA, first+i), t.number(sideB, first+i)
-		rank := math.Inf(1)
-		if j.outcome == finiteDifference {
-			if !t.likeness.refuted() {
-				t.likeness.add(t.rules, a, b)
-			}
-			if rank = severity(j.used, j.rel); rank <= t.floor {
-				continue
-			}
-		} else if t.countSpecial(first+i, j, row); !j.failing {
+// lookCloser deals with what is rare: finite pairs that may be among the worst,
+// or fit a description of them all. The lines have been scanned.
+func (t *tallier) lookCloser(row *differingRow, first int, gaps []numtext.Gap, used []float64) {
+	for i, gap := range gaps {
+		if gap.Abs == 0 {
 			continue
 		}
-		t.consider(candidate{
-			severity: rank, row: row.index, line: row.line, field: first + i, layout: t.known.find(&t.lines[sideA], t.tally),
-			a: *a.Number, b: *b.Number, raw: t.raw, judgement: *j,
-		})
+		if !t.likeness.refuted() {
+			t.likeness.add(t.rules, t.number(sideA, first+i), t.number(sideB, first+i))
+		}
+		if rank := severity(used[i], gap.Rel); rank > t.floor {
+			t.consider(t.candidate(row, first+i, rank, &judgement{distance: distance{Gap: gap}, failing: used[i] > 1}))
+		}
 	}
 }
 
-func (t *tallier) countSpecial(field int, j *judgement, row *differingRow) {
-	if j.outcome == same {
-		return
-	}
+// countSpecial tallies a pair that is neither plainly the same nor a finite difference.
+func (t *tallier) countSpecial(row *differingRow, field int, j *judgement) {
 	t.outcomes[j.outcome]++
 	if j.outcome == bothNaN && t.firstNaN == 0 {
 		t.firstNaN = row.line[sideA]
 	}
-	if j.failing {
-		t.failing++
-		row.failing = true
-		row.disagreement += align.Disagreement(j.rel)
-		t.known.find(&t.lines[sideA], t.tally).column(field).addNonFinite(row.line[sideA], j)
+	if !j.failing {
+		return
+	}
+	row.failing = true
+	row.disagreement += align.Disagreement(j.Rel)
+	t.failing++
+	t.layoutOfScanned().column(field).addNonFinite(row.line[sideA], j)
+	c := t.candidate(row, field, math.Inf(1), j)
+	if j.outcome == nonFiniteDifference && t.firstNonFinite.layout == nil {
+		t.firstNonFinite = c
+	}
+	if c.severity > t.floor {
+		t.consider(c)
+	}
+}
+
+func (t *tallier) candidate(row *differingRow, field int, severity float64, j *judgement) candidate {
+	return candidate{
+		severity: severity, row: row.index, line: row.line, field: field, layout: t.layoutOfScanned(),
+		a: t.lines[sideA].Numbers[field], b: t.lines[sideB].Numbers[field], raw: t.raw, judgement: *j,
 	}
 }

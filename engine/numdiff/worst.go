@@ -39,12 +39,6 @@ type candidate struct {
 // consider keeps c for now. Ties go to the earlier pair, so the floor can rise
 // as soon as there are enough.
 func (t *tallier) consider(c candidate) {
-	if c.judgement.outcome == nonFiniteDifference && t.firstNonFinite.layout == nil {
-		t.firstNonFinite = c
-	}
-	if c.severity <= t.floor {
-		return
-	}
 	if t.worst = append(t.worst, c); len(t.worst) >= 2*t.keep {
 		t.worst = worstFirst(t.worst, t.keep)
 		t.floor = t.worst[t.keep-1].severity
@@ -69,14 +63,14 @@ func (c *candidate) locate(b *block) Located {
 }
 
 func (j *judgement) difference(a, b number) Difference {
-	return Difference{A: string(a.text()), B: string(b.text()), Abs: finding.Float(j.abs), Rel: finding.Float(j.rel), Failing: j.failing}
+	return Difference{A: string(a.text()), B: string(b.text()), Abs: finding.Float(j.Abs), Rel: finding.Float(j.Rel), Failing: j.failing}
 }
 
 // ranked is one of the worst pairs. Those that a finding will hold have the rows around them.
 type ranked struct {
 	Located
 	severity float64
-	context  []Row
+	context  func() []Row
 }
 
 // ranking holds the worst pairs so far, worst first.
@@ -93,13 +87,13 @@ func (r *ranking) floor() float64 {
 	return r.pairs[r.keep-1].severity
 }
 
-// add merges a block's candidates, and reports whether any got in. The slice
+// add merges a block's candidates. The slice
 // of pairs is replaced and not changed, so that it can be shared.
-func (r *ranking) add(candidates []candidate, view *blockView) bool {
+func (r *ranking) add(candidates []candidate, view *blockView) {
 	floor := r.floor()
 	candidates = worstFirst(slices.DeleteFunc(candidates, func(c candidate) bool { return c.severity <= floor }), r.keep)
 	if len(candidates) == 0 {
-		return false
+		return
 	}
 	old, merged := r.pairs, make([]ranked, 0, min(r.keep, len(r.pairs)+len(candidates)))
 	for len(merged) < cap(merged) {
@@ -110,12 +104,11 @@ func (r *ranking) add(candidates []candidate, view *blockView) bool {
 		c := &candidates[0]
 		pair := ranked{Located: c.locate(view.block), severity: c.severity}
 		if len(merged) < storedWorst {
-			pair.context = view.around(c.row, c.field, 1)
+			pair.context = view.quote(c.row, c.field, 1)
 		}
 		merged, candidates = append(merged, pair), candidates[1:]
 	}
 	r.pairs = merged
-	return true
 }
 
 func located(pairs []ranked) []Located {

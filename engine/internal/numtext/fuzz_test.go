@@ -146,6 +146,66 @@ func checkValue(t *testing.T, n *Number, text []byte) {
 	}
 }
 
+// Each line is set against a copy with a few slips in it.
+func TestSubtractionMatchesScanning(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 4))
+	const slips = "01234567890123456789+-.eD ,\t\rx"
+	subtracted := 0
+	for range 30000 {
+		var a []byte
+		for range 1 + random.IntN(4) {
+			x := random.NormFloat64() * math.Pow10(random.IntN(7)*random.IntN(7)-20)
+			a = strconv.AppendFloat(a, x, "efg"[random.IntN(3)], random.IntN(19), 64)
+			a = append(a, []string{" ", ",", "   ", ", ", " \r"}[random.IntN(5)]...)
+		}
+		b := slices.Clone(a)
+		for range random.IntN(3) {
+			at := random.IntN(len(b))
+			b = slices.Replace(b, at, at+random.IntN(2), []byte(slips[random.IntN(len(slips)):][:1])...)
+		}
+		if checkSubtraction(t, a, b) && checkSubtraction(t, b, a) {
+			subtracted++
+		}
+	}
+	if useKernels && subtracted < 10000 {
+		t.Errorf("only %d pairs of lines were subtracted", subtracted)
+	}
+}
+
+func FuzzSubtraction(f *testing.F) {
+	f.Add([]byte("1.25e-03, -7 0.5"), []byte("1.26e-03, -7.5  0.50"))
+	f.Fuzz(func(t *testing.T, a, b []byte) {
+		if !bytes.ContainsRune(a, '\n') && !bytes.ContainsRune(b, '\n') {
+			checkSubtraction(t, a, b)
+		}
+	})
+}
+
+func checkSubtraction(t *testing.T, a, b []byte) (subtracted bool) {
+	t.Helper()
+	around := bytes.Repeat([]byte(" ,1.5e+01\n"), 5)
+	embed := func(line []byte) []byte { return slices.Concat(around, line, []byte("\n"), around) }
+	var s Subtraction
+	if !s.Plain(embed(a), embed(b), [2]int{len(around), len(around)}, [2]int{len(around) + len(a) + 1, len(around) + len(b) + 1}) {
+		return false
+	}
+	var x, y Line
+	x.Scan(a, false)
+	y.Scan(b, false)
+	if !x.SameText(&y) || !bytes.Equal(s.Skeleton, x.Skeleton) || len(s.Gaps) != len(x.Numbers) {
+		t.Fatalf("%q less %q has the skeleton %q", a, b, s.Skeleton)
+	}
+	for i, got := range s.Gaps {
+		m, n := x.Numbers[i], y.Numbers[i]
+		exp := min(m.Exp, n.Exp)
+		want := GapBetween(m.Digits*PowersOfTen[m.Exp-exp], n.Digits*PowersOfTen[n.Exp-exp], int(exp))
+		if want.Integer = m.Integer || n.Integer; got != want && (got.Abs != 0 || want.Abs != 0) || m.Negative != n.Negative {
+			t.Fatalf("%q less %q: gap %d is %+v, want %+v", a, b, i, got, want)
+		}
+	}
+	return true
+}
+
 func checkCount(t *testing.T, text []byte) {
 	t.Helper()
 	count, length := CountPlain(text)

@@ -54,3 +54,37 @@ func (l *Line) scanPlain(i int, comma bool) int {
 }
 
 var paddingBytes = [len(padding)]byte([]byte(padding))
+
+// subtractPlainAVX2 reads the lines a and b, which start with a number and end
+// with a newline, as scanPlainAVX2 would. Its count is 0 unless it gets to the end of both.
+//
+//go:noescape
+func subtractPlainAVX2(a, b []byte, gaps []Gap, skeleton *byte) (count, written int)
+
+// margin is how much text must lie on each side of the lines given to [Subtraction.Plain].
+const margin = len(padding)
+
+// Plain subtracts a line of a and one of b, each with its newline, in one pass, at a
+// fraction of the cost of scanning each. It reports false unless they hold
+// plain numbers only, in pairs of one sign and of like size, and have margin
+// around them. It always does where the processor lacks the instructions.
+func (s *Subtraction) Plain(a, b []byte, start, end [2]int) bool {
+	lineA, lineB := innerLine(a, start[0], end[0]), innerLine(b, start[1], end[1])
+	if lineA == nil || lineB == nil || !useKernels {
+		return false
+	}
+	count, written := subtractPlainAVX2(lineA, lineB, s.gaps[:], &s.skeleton[0])
+	s.Gaps, s.Skeleton = s.gaps[:count], s.skeleton[:written]
+	return count > 0
+}
+
+// innerLine is text[start:end] without its indentation, or nil if it lacks the margins.
+func innerLine(text []byte, start, end int) []byte {
+	if start < margin || end+margin > len(text) {
+		return nil
+	}
+	for start < end && text[start] == ' ' {
+		start++
+	}
+	return text[start:end]
+}

@@ -83,17 +83,17 @@ GLOBL nibble<>(SB), RODATA|NOPTR, $16
 // func scanPlainAVX2(text *byte, start int, numbers [][3]uint64, skeleton *byte) (end int, count int, written int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV
 TEXT ·scanPlainAVX2(SB), NOSPLIT, $16-72
-	MOVQ           text+0(FP), CX
-	MOVQ           CX, (SP)
-	MOVQ           start+8(FP), AX
-	ADDQ           AX, CX
-	MOVQ           numbers_base+16(FP), DX
-	MOVQ           skeleton+40(FP), BX
-	MOVQ           numbers_len+24(FP), AX
-	IMUL3Q         $0x18, AX, AX
-	ADDQ           DX, AX
-	MOVQ           AX, 8(SP)
-	LEAQ           lastBytes<>+0(SB), AX
+	MOVQ           text+0(FP), AX
+	MOVQ           AX, (SP)
+	MOVQ           start+8(FP), CX
+	ADDQ           CX, AX
+	MOVQ           numbers_base+16(FP), CX
+	MOVQ           skeleton+40(FP), DX
+	MOVQ           numbers_len+24(FP), BX
+	IMUL3Q         $0x18, BX, BX
+	ADDQ           CX, BX
+	MOVQ           BX, 8(SP)
+	LEAQ           lastBytes<>+0(SB), BX
 	VBROADCASTI128 spaces<>+0(SB), Y0
 	VBROADCASTI128 commas<>+0(SB), Y1
 	VBROADCASTI128 zeros<>+0(SB), Y2
@@ -103,143 +103,137 @@ TEXT ·scanPlainAVX2(SB), NOSPLIT, $16-72
 	VBROADCASTI128 byTenThousands<>+0(SB), Y6
 
 number:
-	VMOVDQU      (CX), Y7
-	VPSHUFB      Y7, Y0, Y8
-	VPCMPEQB     Y7, Y8, Y8
-	VPCMPEQB     Y7, Y1, Y9
-	VPOR         Y9, Y8, Y8
-	VPMOVMSKB    Y8, SI
-	VPSUBB       Y2, Y7, Y7
-	VPMINUB      Y3, Y7, Y8
-	VPCMPEQB     Y7, Y8, Y8
-	VPMOVMSKB    Y8, DI
-	NOTQ         DI
-	TZCNTQ       SI, R9
-	CMPQ         R9, $0x20
-	JAE          stop
-	MOVBLZX      (CX), R12
-	SUBL         $0x2b, R12
-	XORL         R13, R13
-	TESTL        $-3, R12
-	SETEQ        R13
-	MOVL         R12, R11
-	IMULL        R13, R11
-	SHLL         $0x07, R11
-	XORQ         R13, DI
-	TZCNTQ       DI, R14
-	CMPQ         R14, R13
-	JE           stop
-	BLSRQ        DI, R10
-	XORL         R12, R12
-	CMPB         (CX)(R14*1), $0x2e
-	SETEQ        R12
-	CMOVQEQ      R10, DI
-	TZCNTQ       DI, R8
-	NEGQ         R13
-	ADDQ         R8, R13
-	SUBQ         R12, R13
-	MOVQ         R8, R10
-	SUBQ         R14, R10
-	SUBQ         R12, R10
-	MOVQ         R13, R14
-	TESTL        R12, R12
-	CMOVQNE      R10, R14
-	VMOVDQU      -33(CX)(R8*1), Y7
-	VMOVDQU      (AX)(R14*1), Y8
-	VPBLENDVB    Y8, -32(CX)(R8*1), Y7, Y7
-	VPSUBB       Y2, Y7, Y7
-	VPAND        (AX)(R13*1), Y7, Y7
-	VPMADDUBSW   Y4, Y7, Y7
-	VPMADDWD     Y5, Y7, Y7
-	VPACKUSDW    Y7, Y7, Y7
-	VPMADDWD     Y6, Y7, Y7
-	VMOVQ        X7, R12
-	RORQ         $0x20, R12
-	CMPQ         R12, $0x000003e8
-	JAE          stop
-	VEXTRACTI128 $0x01, Y7, X7
-	VMOVQ        X7, R13
-	IMUL3Q       $0x05f5e100, R12, R12
-	MOVL         R13, R14
-	ADDQ         R14, R12
-	IMUL3Q       $0x05f5e100, R12, R12
-	SHRQ         $0x20, R13
-	ADDQ         R13, R12
-	MOVQ         R12, (DX)
-	XORL         R12, R12
-	CMPQ         R8, R9
-	JNE          exponent
-	LEAL         65536(R11), R13
-	TESTQ        R10, R10
-	CMOVLEQ      R13, R11
-	JMP          power
+	VMOVDQU   (AX), Y7
+	VPSHUFB   Y7, Y0, Y8
+	VPCMPEQB  Y7, Y8, Y8
+	VPCMPEQB  Y7, Y1, Y9
+	VPOR      Y9, Y8, Y8
+	VPSUBB    Y2, Y7, Y7
+	VPMINUB   Y3, Y7, Y10
+	VPCMPEQB  Y7, Y10, Y10
+	VPMOVMSKB Y8, DI
+	TZCNTL    DI, SI
+	JC        stop
+	LEAQ      (DI)(DI*1), R8
+	ANDNQ     R8, DI, R8
+	TZCNTQ    R8, R8
+	VPMOVMSKB Y10, DI
+	NOTQ      DI
+	MOVBLZX   (AX), R10
+	SUBL      $0x2b, R10
+	XORL      R9, R9
+	TESTL     $-3, R10
+	SETEQ     R9
+	CMOVLNE   R9, R10
+	IMUL3L    $0x00000080, R10, R10
+	XORQ      R9, DI
+	TZCNTQ    DI, R13
+	CMPQ      R13, R9
+	JE        stop
+	BLSRQ     DI, R12
+	XORL      R14, R14
+	CMPB      (AX)(R13*1), $0x2e
+	SETEQ     R14
+	CMOVQEQ   R12, DI
+	TZCNTQ    DI, R11
+	MOVQ      R11, R12
+	SUBQ      R14, R12
+	SUBQ      R12, R13
+	SUBQ      R9, R12
+	VMOVDQU   (BX)(R12*1), Y8
+	MOVQ      R13, R12
+	DECQ      R14
+	SHLQ      $0x05, R14
+	ADDQ      R14, R13
+	NEGQ      R13
+	VMOVDQU   (BX)(R13*1), Y7
+	CMPQ      R11, SI
+	JNE       numberExponent
+	LEAL      65536(R10), R9
+	TESTQ     R12, R12
+	CMOVLEQ   R9, R10
+	JMP       numberRead
 
-exponent:
-	MOVBLZX (CX)(R8*1), R13
+numberExponent:
+	MOVWLZX (AX)(R11*1), R13
 	ORL     $0x21, R13
-	CMPL    R13, $0x65
-	JNE     stop
-	MOVL    $0x0000002c, R14
-	MOVBLZX 1(CX)(R8*1), R13
-	SUBL    R13, R14
-	LEAL    1(R14), R13
-	TESTL   $-3, R13
+	SUBL    $0x00002b65, R13
+	TESTL   $-513, R13
 	JNZ     stop
 	BLSRQ   DI, DI
 	BLSRQ   DI, DI
-	TZCNTQ  DI, R13
-	CMPQ    R13, R9
+	TZCNTQ  DI, R9
+	CMPQ    R9, SI
 	JNE     stop
-	SUBQ    R8, R13
-	SUBQ    $0x03, R13
-	CMPQ    R13, $0x03
+	SUBQ    R11, R9
+	SUBQ    $0x03, R9
+	CMPQ    R9, $0x03
 	JAE     stop
-	MOVL    -4(CX)(R9*1), R12
-	ANDL    29(AX)(R13*1), R12
-	ANDL    $0x0f0f0f0f, R12
-	IMUL3L  $0x00000a01, R12, R12
-	SHRL    $0x08, R12
-	ANDL    $0x00ff00ff, R12
-	IMUL3L  $0x00640001, R12, R12
-	SHRL    $0x10, R12
-	IMULL   R14, R12
+	MOVL    -4(AX)(SI*1), DI
+	ANDL    29(BX)(R9*1), DI
+	ANDL    $0x0f0f0f0f, DI
+	IMUL3L  $0x00000a01, DI, DI
+	SHRL    $0x08, DI
+	ANDL    $0x00ff00ff, DI
+	IMUL3L  $0x00640001, DI, DI
+	SHRL    $0x10, DI
+	SHRL    $0x08, R13
+	DECQ    R13
+	IMULQ   R13, DI
+	SUBQ    DI, R12
 
-power:
-	SUBL      R10, R12
-	MOVL      R12, 16(DX)
-	VPMOVMSKB Y9, R8
-	LEAQ      (SI)(SI*1), DI
-	ANDNQ     DI, SI, DI
-	TZCNTQ    DI, DI
-	BZHIQ     DI, R8, R8
-	BLSRQ     R8, SI
-	JNZ       stop
-	MOVW      $0x2c0a, (BX)
-	NEGQ      R8
-	ADCQ      $0x01, BX
-	MOVQ      CX, SI
-	SUBQ      (SP), SI
-	MOVL      SI, 8(DX)
-	ADDQ      R9, SI
-	MOVL      SI, 12(DX)
-	MOVL      R11, 20(DX)
-	ADDQ      $0x18, DX
-	ADDQ      DI, CX
-	CMPQ      DX, 8(SP)
-	JB        number
+numberRead:
+	VMOVDQU      -33(AX)(R11*1), Y10
+	VPBLENDVB    Y7, -32(AX)(R11*1), Y10, Y10
+	VPSUBB       Y2, Y10, Y10
+	VPAND        Y8, Y10, Y10
+	VPMADDUBSW   Y4, Y10, Y10
+	VPMADDWD     Y5, Y10, Y10
+	VPACKUSDW    Y10, Y10, Y10
+	VPMADDWD     Y6, Y10, Y10
+	VMOVQ        X10, DI
+	RORQ         $0x20, DI
+	CMPQ         DI, $0x000003e8
+	JAE          stop
+	VEXTRACTI128 $0x01, Y10, X10
+	IMUL3Q       $0x05f5e100, DI, DI
+	VPEXTRD      $0x00, X10, R9
+	ADDQ         R9, DI
+	IMUL3Q       $0x05f5e100, DI, DI
+	VPEXTRD      $0x01, X10, R9
+	ADDQ         R9, DI
+	MOVQ         DI, (CX)
+	VPMOVMSKB    Y9, DI
+	BZHIQ        R8, DI, DI
+	BLSRQ        DI, R9
+	JNZ          stop
+	MOVW         $0x2c0a, (DX)
+	NEGQ         DI
+	ADCQ         $0x01, DX
+	MOVQ         AX, DI
+	SUBQ         (SP), DI
+	MOVL         DI, 8(CX)
+	ADDQ         SI, DI
+	MOVL         DI, 12(CX)
+	MOVL         R12, 16(CX)
+	MOVL         R10, 20(CX)
+	ADDQ         R8, AX
+	ADDQ         $0x18, CX
+	CMPQ         CX, 8(SP)
+	JB           number
 
 stop:
 	VZEROUPPER
-	SUBQ   (SP), CX
-	MOVQ   CX, end+48(FP)
+	SUBQ   (SP), AX
+	MOVQ   AX, end+48(FP)
 	MOVQ   numbers_base+16(FP), AX
-	SUBQ   AX, DX
-	IMUL3Q $0x0000aaab, DX, DX
-	SHRQ   $0x14, DX
-	MOVQ   DX, count+56(FP)
+	SUBQ   AX, CX
+	IMUL3Q $0x0000aaab, CX, CX
+	SHRQ   $0x14, CX
+	MOVQ   CX, count+56(FP)
 	MOVQ   skeleton+40(FP), AX
-	SUBQ   AX, BX
-	MOVQ   BX, written+64(FP)
+	SUBQ   AX, DX
+	MOVQ   DX, written+64(FP)
 	RET
 
 DATA lastBytes<>+0(SB)/8, $0x0000000000000000
@@ -279,3 +273,376 @@ GLOBL byHundred<>(SB), RODATA|NOPTR, $16
 DATA byTenThousands<>+0(SB)/8, $0x0001271000012710
 DATA byTenThousands<>+8(SB)/8, $0x0001271000012710
 GLOBL byTenThousands<>(SB), RODATA|NOPTR, $16
+
+// func subtractPlainAVX2(a []byte, b []byte, gaps [][4]uint64, skeleton *byte) (count int, written int)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·subtractPlainAVX2(SB), NOSPLIT, $56-96
+	MOVQ           a_base+0(FP), AX
+	MOVQ           a_len+8(FP), CX
+	IMUL3Q         $0x01, CX, CX
+	ADDQ           AX, CX
+	MOVQ           CX, (SP)
+	MOVQ           b_base+24(FP), CX
+	MOVQ           b_len+32(FP), DX
+	IMUL3Q         $0x01, DX, DX
+	ADDQ           CX, DX
+	MOVQ           DX, 8(SP)
+	MOVQ           gaps_base+48(FP), DX
+	MOVQ           gaps_len+56(FP), BX
+	IMUL3Q         $0x20, BX, BX
+	ADDQ           DX, BX
+	MOVQ           BX, 16(SP)
+	MOVQ           skeleton+72(FP), BX
+	LEAQ           lastBytes<>+0(SB), SI
+	VBROADCASTI128 spaces<>+0(SB), Y0
+	VBROADCASTI128 commas<>+0(SB), Y1
+	VBROADCASTI128 zeros<>+0(SB), Y2
+	VBROADCASTI128 nines<>+0(SB), Y3
+	VBROADCASTI128 byTen<>+0(SB), Y4
+	VBROADCASTI128 byHundred<>+0(SB), Y5
+	VBROADCASTI128 byTenThousands<>+0(SB), Y6
+
+pair:
+	CMPQ      DX, 16(SP)
+	JAE       stop
+	VMOVDQU   (AX), Y7
+	VPSHUFB   Y7, Y0, Y8
+	VPCMPEQB  Y7, Y8, Y8
+	VPCMPEQB  Y7, Y1, Y9
+	VPOR      Y9, Y8, Y8
+	VPSUBB    Y2, Y7, Y10
+	VPMINUB   Y3, Y10, Y11
+	VPCMPEQB  Y10, Y11, Y11
+	VPMOVMSKB Y8, R8
+	TZCNTL    R8, DI
+	JC        stop
+	LEAQ      (R8)(R8*1), R9
+	ANDNQ     R9, R8, R9
+	TZCNTQ    R9, R9
+	VPMOVMSKB Y11, R8
+	NOTQ      R8
+	MOVBLZX   (AX), R11
+	SUBL      $0x2b, R11
+	XORL      R10, R10
+	TESTL     $-3, R11
+	SETEQ     R10
+	CMOVLNE   R10, R11
+	IMUL3L    $0x00000080, R11, R11
+	XORQ      R10, R8
+	TZCNTQ    R8, R14
+	CMPQ      R14, R10
+	JE        stop
+	BLSRQ     R8, R13
+	XORL      R15, R15
+	CMPB      (AX)(R14*1), $0x2e
+	SETEQ     R15
+	CMOVQEQ   R13, R8
+	TZCNTQ    R8, R12
+	MOVQ      R12, R13
+	SUBQ      R15, R13
+	SUBQ      R13, R14
+	SUBQ      R10, R13
+	VMOVDQU   (SI)(R13*1), Y10
+	MOVQ      R14, R13
+	DECQ      R15
+	SHLQ      $0x05, R15
+	ADDQ      R15, R14
+	NEGQ      R14
+	VMOVDQU   (SI)(R14*1), Y8
+	CMPQ      R12, DI
+	JNE       aExponent
+	LEAL      65536(R11), R10
+	TESTQ     R13, R13
+	CMOVLEQ   R10, R11
+	JMP       aRead
+
+aExponent:
+	MOVWLZX (AX)(R12*1), R14
+	ORL     $0x21, R14
+	SUBL    $0x00002b65, R14
+	TESTL   $-513, R14
+	JNZ     stop
+	BLSRQ   R8, R8
+	BLSRQ   R8, R8
+	TZCNTQ  R8, R10
+	CMPQ    R10, DI
+	JNE     stop
+	SUBQ    R12, R10
+	SUBQ    $0x03, R10
+	CMPQ    R10, $0x03
+	JAE     stop
+	MOVL    -4(AX)(DI*1), R8
+	ANDL    29(SI)(R10*1), R8
+	ANDL    $0x0f0f0f0f, R8
+	IMUL3L  $0x00000a01, R8, R8
+	SHRL    $0x08, R8
+	ANDL    $0x00ff00ff, R8
+	IMUL3L  $0x00640001, R8, R8
+	SHRL    $0x10, R8
+	SHRL    $0x08, R14
+	DECQ    R14
+	IMULQ   R14, R8
+	SUBQ    R8, R13
+
+aRead:
+	MOVQ         (SP), DI
+	SUBQ         AX, DI
+	CMPQ         DI, R9
+	CMOVQLT      DI, R9
+	VMOVDQU      -33(AX)(R12*1), Y12
+	VPBLENDVB    Y8, -32(AX)(R12*1), Y12, Y12
+	VPSUBB       Y2, Y12, Y12
+	VPAND        Y10, Y12, Y12
+	VPMADDUBSW   Y4, Y12, Y12
+	VPMADDWD     Y5, Y12, Y12
+	VPACKUSDW    Y12, Y12, Y12
+	VPMADDWD     Y6, Y12, Y12
+	VMOVQ        X12, DI
+	RORQ         $0x20, DI
+	CMPQ         DI, $0x000003e8
+	JAE          stop
+	VEXTRACTI128 $0x01, Y12, X12
+	IMUL3Q       $0x05f5e100, DI, DI
+	VPEXTRD      $0x00, X12, R8
+	ADDQ         R8, DI
+	IMUL3Q       $0x05f5e100, DI, DI
+	VPEXTRD      $0x01, X12, R8
+	ADDQ         R8, DI
+	VPMOVMSKB    Y9, R8
+	BZHIQ        R9, R8, R8
+	BLSRQ        R8, R10
+	JNZ          stop
+	MOVQ         R8, 48(SP)
+	MOVW         $0x2c0a, (BX)
+	NEGQ         R8
+	ADCQ         $0x01, BX
+	ADDQ         R9, AX
+	VMOVDQU      (CX), Y9
+	VPSUBB       Y2, Y9, Y12
+	VPMINUB      Y3, Y12, Y13
+	VPCMPEQB     Y12, Y13, Y13
+	VPAND        Y11, Y13, Y13
+	VPCMPEQB     Y7, Y9, Y7
+	VPMOVMSKB    Y7, R8
+	VPMOVMSKB    Y13, R10
+	BZHIQ        R12, R10, R10
+	ORQ          R10, R8
+	INCQ         R8
+	TZCNTQ       R8, R8
+	CMPQ         R8, R9
+	JB           unlike
+	VMOVDQU      -33(CX)(R12*1), Y7
+	VPBLENDVB    Y8, -32(CX)(R12*1), Y7, Y7
+	VPSUBB       Y2, Y7, Y7
+	VPAND        Y10, Y7, Y7
+	VPMADDUBSW   Y4, Y7, Y7
+	VPMADDWD     Y5, Y7, Y7
+	VPACKUSDW    Y7, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VMOVQ        X7, R8
+	RORQ         $0x20, R8
+	CMPQ         R8, $0x000003e8
+	JAE          stop
+	VEXTRACTI128 $0x01, Y7, X7
+	IMUL3Q       $0x05f5e100, R8, R8
+	VPEXTRD      $0x00, X7, R10
+	ADDQ         R10, R8
+	IMUL3Q       $0x05f5e100, R8, R8
+	VPEXTRD      $0x01, X7, R10
+	ADDQ         R10, R8
+	ADDQ         R9, CX
+	JMP          subtract
+
+unlike:
+	MOVQ      DI, 24(SP)
+	MOVQ      R13, 32(SP)
+	MOVQ      R11, 40(SP)
+	VMOVDQU   (CX), Y7
+	VPSHUFB   Y7, Y0, Y8
+	VPCMPEQB  Y7, Y8, Y8
+	VPCMPEQB  Y7, Y1, Y9
+	VPOR      Y9, Y8, Y8
+	VPSUBB    Y2, Y7, Y7
+	VPMINUB   Y3, Y7, Y10
+	VPCMPEQB  Y7, Y10, Y10
+	VPMOVMSKB Y8, DI
+	TZCNTL    DI, R8
+	JC        stop
+	LEAQ      (DI)(DI*1), R10
+	ANDNQ     R10, DI, R10
+	TZCNTQ    R10, R10
+	VPMOVMSKB Y10, R11
+	NOTQ      R11
+	MOVBLZX   (CX), DI
+	SUBL      $0x2b, DI
+	XORL      R12, R12
+	TESTL     $-3, DI
+	SETEQ     R12
+	CMOVLNE   R12, DI
+	IMUL3L    $0x00000080, DI, DI
+	XORQ      R12, R11
+	TZCNTQ    R11, R14
+	CMPQ      R14, R12
+	JE        stop
+	BLSRQ     R11, R9
+	XORL      R15, R15
+	CMPB      (CX)(R14*1), $0x2e
+	SETEQ     R15
+	CMOVQEQ   R9, R11
+	TZCNTQ    R11, R13
+	MOVQ      R13, R9
+	SUBQ      R15, R9
+	SUBQ      R9, R14
+	SUBQ      R12, R9
+	VMOVDQU   (SI)(R9*1), Y8
+	MOVQ      R14, R9
+	DECQ      R15
+	SHLQ      $0x05, R15
+	ADDQ      R15, R14
+	NEGQ      R14
+	VMOVDQU   (SI)(R14*1), Y7
+	CMPQ      R13, R8
+	JNE       bExponent
+	LEAL      65536(DI), R12
+	TESTQ     R9, R9
+	CMOVLEQ   R12, DI
+	JMP       bRead
+
+bExponent:
+	MOVWLZX (CX)(R13*1), R14
+	ORL     $0x21, R14
+	SUBL    $0x00002b65, R14
+	TESTL   $-513, R14
+	JNZ     stop
+	BLSRQ   R11, R11
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R12
+	CMPQ    R12, R8
+	JNE     stop
+	SUBQ    R13, R12
+	SUBQ    $0x03, R12
+	CMPQ    R12, $0x03
+	JAE     stop
+	MOVL    -4(CX)(R8*1), R11
+	ANDL    29(SI)(R12*1), R11
+	ANDL    $0x0f0f0f0f, R11
+	IMUL3L  $0x00000a01, R11, R11
+	SHRL    $0x08, R11
+	ANDL    $0x00ff00ff, R11
+	IMUL3L  $0x00640001, R11, R11
+	SHRL    $0x10, R11
+	SHRL    $0x08, R14
+	DECQ    R14
+	IMULQ   R14, R11
+	SUBQ    R11, R9
+
+bRead:
+	MOVQ         8(SP), R8
+	SUBQ         CX, R8
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VMOVDQU      -33(CX)(R13*1), Y10
+	VPBLENDVB    Y7, -32(CX)(R13*1), Y10, Y10
+	VPSUBB       Y2, Y10, Y10
+	VPAND        Y8, Y10, Y10
+	VPMADDUBSW   Y4, Y10, Y10
+	VPMADDWD     Y5, Y10, Y10
+	VPACKUSDW    Y10, Y10, Y10
+	VPMADDWD     Y6, Y10, Y10
+	VMOVQ        X10, R8
+	RORQ         $0x20, R8
+	CMPQ         R8, $0x000003e8
+	JAE          stop
+	VEXTRACTI128 $0x01, Y10, X10
+	IMUL3Q       $0x05f5e100, R8, R8
+	VPEXTRD      $0x00, X10, R11
+	ADDQ         R11, R8
+	IMUL3Q       $0x05f5e100, R8, R8
+	VPEXTRD      $0x01, X10, R11
+	ADDQ         R11, R8
+	VPMOVMSKB    Y9, R11
+	BZHIQ        R10, R11, R11
+	BLSRQ        R11, R12
+	JNZ          stop
+	NEGQ         R11
+	SBBQ         R11, R11
+	MOVQ         48(SP), R12
+	NEGQ         R12
+	ADCQ         $0x00, R11
+	JNZ          stop
+	ADDQ         R10, CX
+	MOVQ         40(SP), R11
+	ORQ          DI, R11
+	XORQ         40(SP), DI
+	TESTL        $0x00000100, DI
+	JNZ          stop
+	MOVQ         24(SP), DI
+	MOVQ         32(SP), R13
+	CMPQ         R9, R13
+	CMOVQLT      R9, R13
+	LEAQ         ·PowersOfTen+0(SB), R10
+	MOVQ         32(SP), R12
+	SUBQ         R13, R12
+	CMPQ         R12, $0x12
+	JA           stop
+	TESTQ        DI, DI
+	JLE          stop
+	IMULQ        (R10)(R12*8), DI
+	JO           stop
+	MOVQ         R9, R12
+	SUBQ         R13, R12
+	CMPQ         R12, $0x12
+	JA           stop
+	TESTQ        R8, R8
+	JLE          stop
+	IMULQ        (R10)(R12*8), R8
+	JO           stop
+
+subtract:
+	NEGQ       R13
+	CMPQ       R13, $0x00000100
+	JAE        stop
+	MOVQ       DI, R9
+	CMPQ       DI, R8
+	CMOVQCS    R8, R9
+	CMOVQCC    R8, DI
+	TESTQ      R9, R9
+	JS         stop
+	SUBQ       R9, DI
+	NEGQ       DI
+	VCVTSI2SDQ DI, X2, X7
+	VCVTSI2SDQ R9, X2, X8
+	LEAQ       ·divisors+0(SB), DI
+	VMOVSD     (DI)(R13*8), X9
+	VUNPCKLPD  X8, X9, X9
+	VMOVDDUP   X7, X7
+	VDIVPD     X9, X7, X7
+	VDIVSD     X9, X8, X8
+	VMOVUPD    X7, (DX)
+	VMOVSD     X8, 16(DX)
+	SHRL       $0x10, R11
+	MOVB       R11, 24(DX)
+	ADDQ       $0x20, DX
+	CMPQ       CX, 8(SP)
+	JAE        endOfB
+	CMPQ       AX, (SP)
+	JB         pair
+	JMP        stop
+
+endOfB:
+	CMPQ AX, (SP)
+	JAE  done
+
+stop:
+	MOVQ gaps_base+48(FP), DX
+
+done:
+	VZEROUPPER
+	MOVQ gaps_base+48(FP), AX
+	SUBQ AX, DX
+	SHRQ $0x05, DX
+	MOVQ DX, count+80(FP)
+	MOVQ skeleton+72(FP), AX
+	SUBQ AX, BX
+	MOVQ BX, written+88(FP)
+	RET

@@ -115,9 +115,9 @@ func splitPlain(plain, exponentLetter string) (digits string, places, exponent i
 	return whole + fraction, len(fraction), exponent
 }
 
-// Divisors holds 10^i. Dividing by these, and not multiplying by their inverses,
+// divisors holds 10^i. Dividing by these, and not multiplying by their inverses,
 // rounds ordinary values correctly, so that 1 × 10^-2 is 0.01.
-var Divisors = func() (powers [256]float64) {
+var divisors = func() (powers [256]float64) {
 	for i := range powers {
 		powers[i] = math.Pow10(i)
 	}
@@ -126,8 +126,8 @@ var Divisors = func() (powers [256]float64) {
 
 // Scale is x × 10^exp to within a few ULPs, for x of ordinary size.
 func Scale(x float64, exp int) float64 {
-	if uint(-exp) < uint(len(Divisors)) {
-		return x / Divisors[-exp]
+	if uint(-exp) < uint(len(divisors)) {
+		return x / divisors[-exp]
 	}
 	return scaleFar(x, exp)
 }

@@ -12,15 +12,22 @@ import (
 func main() {
 	classify()
 	scanPlain()
+	subtractPlain()
 	build.Generate()
 }
 
-// constant puts bytes, a multiple of eight, in read-only memory.
+var constants = map[string]operand.Mem{}
+
+// constant puts bytes, a multiple of eight, in read-only memory, once.
 func constant(name string, bytes []byte) operand.Mem {
+	if data, done := constants[name]; done {
+		return data
+	}
 	data := build.GLOBL(name, build.RODATA|build.NOPTR)
 	for i := 0; i < len(bytes); i += 8 {
 		build.DATA(i, operand.U64(binary.LittleEndian.Uint64(bytes[i:])))
 	}
+	constants[name] = data
 	return data
 }
 
