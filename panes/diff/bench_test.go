@@ -1,15 +1,11 @@
 package diff
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
-
-	"github.com/charmbracelet/colorprofile"
-	uv "github.com/charmbracelet/ultraviolet"
 )
 
 // noisy is a table in which every number differs in its last digits.
@@ -46,10 +42,10 @@ func benchmarkKeys(b *testing.B, c comparison) {
 	} {
 		b.Run(bench.name, func(b *testing.B) {
 			d := browse(b, c, 200, 60)
-			d.press(bench.first)
+			d.Press(bench.first)
 			keys := strings.Fields(bench.keys)
 			for i := 0; b.Loop(); i++ {
-				d.press(keys[i%len(keys)])
+				d.Press(keys[i%len(keys)])
 				d.View()
 			}
 		})
@@ -61,27 +57,7 @@ func TestScrollingOneLineSendsLittle(t *testing.T) {
 	for _, shape := range []struct{ columns, places int }{{2, 16}, {3, 16}, {8, 16}, {3, 7}, {5, 7}, {9, 7}} {
 		a, b := noisy(100, shape.columns, shape.places)
 		d := browse(t, compare(t, a, b, rel(fmt.Sprint(math.Pow10(3-shape.places)))), width, height)
-		var sent bytes.Buffer
-		terminal := uv.NewTerminalRenderer(&sent, []string{"TERM=xterm-256color"})
-		terminal.SetColorProfile(colorprofile.TrueColor)
-		terminal.SetFullscreen(true)
-		terminal.SetScrollOptim(true)
-		terminal.Resize(width, height)
-		screen := uv.NewScreenBuffer(width, height)
-		most := 0
-		for step := range 60 {
-			d.press("j")
-			sent.Reset()
-			screen.Clear()
-			uv.NewStyledString(d.View()).Draw(screen, screen.Bounds())
-			terminal.Render(screen.RenderBuffer)
-			if err := terminal.Flush(); err != nil {
-				t.Fatal(err)
-			}
-			if step > 0 {
-				most = max(most, sent.Len())
-			}
-		}
+		most := d.MostBytes("j", 60)
 		if t.Logf("%+v: at most %d bytes", shape, most); most == 0 || most >= 1000 {
 			t.Errorf("with %+v, one line cost %d bytes", shape, most)
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/ieee"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
+	"github.com/ulpscope/ulpscope/panes/internal/page"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 	"github.com/ulpscope/ulpscope/panes/theme"
 )
@@ -35,12 +36,12 @@ func (p *pane) explainRow() []styled.Line {
 }
 
 func (p *pane) title(title, aside string) styled.Line {
-	return styled.Rule(p.pens.Rule, styled.Text(p.pens.Strong, title), styled.Text(p.pens.Muted, aside), p.width)
+	return page.Title(&p.pens, title, aside, p.width)
 }
 
 // prose wraps an explanation that is a sentence.
 func (p *pane) prose(pen styled.Pen, text string) []styled.Line {
-	return indent(styled.Wrap(pen, text, p.width-2), 1)
+	return page.Prose(pen, text, p.width)
 }
 
 // placeName is "Temp, line 41", with b's line too where that has another number.

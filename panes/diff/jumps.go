@@ -186,7 +186,7 @@ func (p *pane) search(from int64, direction numdiff.Direction) {
 			p.notify("The search went round the end of the file.")
 		}
 	}, p.notifyNoMatch)
-	p.trip.searching = true
+	p.trip.Searching = true
 }
 
 func (p *pane) notifyNoMatch() {

@@ -9,6 +9,8 @@ import (
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/panes"
 	"github.com/ulpscope/ulpscope/panes/internal/list"
+	"github.com/ulpscope/ulpscope/panes/internal/page"
+	"github.com/ulpscope/ulpscope/panes/internal/search"
 )
 
 type keys struct {
@@ -52,7 +54,7 @@ func (p *pane) act(input tea.Msg) {
 		p.goBack()
 	case clicked && click.Button != tea.MouseLeft:
 	case clicked && click.Y < 0:
-		if v, ok := p.viewAt(click.X); ok {
+		if v, ok := page.ViewAt(views, click.X, p.width); ok {
 			p.setView(v)
 		}
 	case p.view == linesView:
@@ -75,8 +77,8 @@ func (p *pane) actOnRequest(input tea.Msg) bool {
 		p.goTo(input.place)
 	case toleranceMsg:
 		p.send(panes.Rerun(input.request))
-	case searchMsg:
-		p.query, p.pattern, p.inspector = input.query, input.pattern, nil
+	case search.Msg:
+		p.query, p.pattern, p.inspector = input.Query, input.Pattern, nil
 		p.findMatch(numdiff.Forward, true)
 	default:
 		return false
@@ -116,12 +118,12 @@ func direction(pressed tea.KeyPressMsg, forward, backward key.Binding) (numdiff.
 func (p *pane) findMatch(way numdiff.Direction, fresh bool) {
 	if p.query == "" {
 		if !fresh {
-			p.notify("There is no search to repeat. Press / to start one.")
+			p.notify(search.NoQuery)
 		}
 		return
 	}
 	if p.pattern == nil {
-		p.pattern, _ = compileSearch(p.query) // it compiled when it was typed
+		p.pattern, _ = search.Compile(p.query) // it compiled when it was typed
 	}
 	skip := 0
 	if fresh {

@@ -7,8 +7,9 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/errand"
+	"github.com/ulpscope/ulpscope/panes/internal/page"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
-	"github.com/ulpscope/ulpscope/panes/theme"
 	"github.com/ulpscope/ulpscope/sessions"
 )
 
@@ -46,17 +47,7 @@ func (p *pane) noteLines() []styled.Line {
 	}
 	var lines []styled.Line
 	for _, mark := range p.marksOn(r) {
-		text := mark.Note
-		if text == "" {
-			text = "marked"
-		}
-		if mark.Place.Label != "" {
-			text = mark.Place.Label + ": " + text
-		}
-		if mark.Author != "" {
-			text += " (" + mark.Author + ")"
-		}
-		lines = append(lines, p.prose(p.pens.Mark, theme.MarkGlyph+" "+text)...)
+		lines = append(lines, page.Mark(&p.pens, mark, p.width)...)
 	}
 	return lines
 }
@@ -65,7 +56,7 @@ func (p *pane) noteLines() []styled.Line {
 // on. A mark made there quotes them.
 type preview struct {
 	place  finding.Place
-	errand *errand
+	errand *errand.Errand
 	window window
 }
 
@@ -89,7 +80,7 @@ func (p *pane) fetchPreview() {
 	if place == p.preview.place || p.source == nil {
 		return
 	}
-	p.preview.errand.stop()
+	p.preview.errand.Stop()
 	p.preview = preview{place: place}
 	if place.Line > 0 {
 		query := numdiff.Query{Before: contextRows, After: contextRows, Show: numdiff.AllRows}

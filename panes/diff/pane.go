@@ -11,7 +11,10 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/errand"
 	"github.com/ulpscope/ulpscope/panes/internal/list"
+	"github.com/ulpscope/ulpscope/panes/internal/page"
+	"github.com/ulpscope/ulpscope/panes/internal/search"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 	"github.com/ulpscope/ulpscope/panes/theme"
 	"github.com/ulpscope/ulpscope/sessions"
@@ -52,7 +55,7 @@ type pane struct {
 
 	lines          lines
 	worst, columns listing
-	summary        summary
+	summary        page.Scroller
 	profile        profile
 	inspector      *inspector
 
@@ -93,9 +96,9 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 		p.forgetDrawings()
 	case panes.RestoreMsg:
 		p.restore(msg.State)
-	case answer:
+	case errand.Answer:
 		p.receive(msg)
-	case tea.KeyPressMsg, tea.MouseWheelMsg, tea.MouseClickMsg, panes.GoToMsg, searchMsg, lineMsg, toleranceMsg:
+	case tea.KeyPressMsg, tea.MouseWheelMsg, tea.MouseClickMsg, panes.GoToMsg, search.Msg, lineMsg, toleranceMsg:
 		p.enqueue(msg)
 	default:
 		p.updateResults(msg)
@@ -139,7 +142,7 @@ func (p *pane) arrange() {
 // forgetDrawings drops what was laid out for other results, or another size or theme.
 func (p *pane) forgetDrawings() {
 	p.worst.table, p.columns.table = nil, nil
-	p.summary.lines = nil
+	p.summary.Lines = nil
 	p.profile.plot, p.profile.samples = nil, nil
 }
 
@@ -184,14 +187,7 @@ func (p *pane) frame() frame {
 
 // message is a sentence in place of a view that has nothing to show.
 func (p *pane) message(text string) []styled.Line {
-	return append(make([]styled.Line, min(p.height/6, 1)), indent(styled.Wrap(p.pens.Muted, text, p.width-3), 2)...)
-}
-
-func indent(lines []styled.Line, by int) []styled.Line {
-	for i, line := range lines {
-		lines[i] = styled.Line{}.Space(by).Join(line)
-	}
-	return lines
+	return page.Message(&p.pens, text, p.width, p.height)
 }
 
 func (p *pane) inputName(side int) string {

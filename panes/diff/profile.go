@@ -11,6 +11,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/panes/internal/chart"
 	"github.com/ulpscope/ulpscope/panes/internal/list"
+	"github.com/ulpscope/ulpscope/panes/internal/page"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 )
 
@@ -92,7 +93,7 @@ func (p *pane) drawProfile() []styled.Line {
 	}
 	heading := styled.Text(p.pens.Strong, title).Add(p.pens.Muted, " by line of a")
 	lines := p.profile.plot.Lines(&chart.Point{X: float64(lineOf(s)), Y: float64(p.profile.size(s))})
-	return indent(append(styled.Fill([]styled.Line{heading}, p.headingHeight()), lines...), 1)
+	return page.Indent(append(styled.Fill([]styled.Line{heading}, p.headingHeight()), lines...), 1)
 }
 
 func (p *pane) explainStretch() []styled.Line {
@@ -120,7 +121,7 @@ func (p *pane) explainStretch() []styled.Line {
 			worst = worst.Space(3).Join(p.sideName(side)).Space(1).Join(p.drawNumber(r.Pairs[i].Difference, r.status(i), side, room))
 		}
 	}
-	return append([]styled.Line{p.title(title, "")}, indent([]styled.Line{verdict, worst}, 1)...)
+	return append([]styled.Line{p.title(title, "")}, page.Indent([]styled.Line{verdict, worst}, 1)...)
 }
 
 func (p *pane) actOnProfile(input tea.Msg) {

@@ -3,8 +3,6 @@ package diff
 import (
 	"errors"
 	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"charm.land/bubbles/v2/key"
@@ -13,14 +11,11 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/search"
 )
 
 // The answers to the prompts.
 type (
-	searchMsg struct {
-		query   string
-		pattern *regexp.Regexp
-	}
 	lineMsg      struct{ place finding.Place }
 	toleranceMsg struct{ request finding.Request }
 )
@@ -29,7 +24,7 @@ type (
 func (p *pane) Prompt(pressed tea.KeyPressMsg) (panes.Prompt, bool) {
 	switch {
 	case key.Matches(pressed, p.keys.Search):
-		return panes.Prompt{Label: "Search", Hint: "text, or re: and a regular expression", Submit: submitSearch}, true
+		return search.Prompt("text"), true
 	case key.Matches(pressed, p.keys.line):
 		return panes.Prompt{Label: "Go to line", Hint: "120 in a, b120 in b", Submit: submitLine}, true
 	case key.Matches(pressed, p.keys.tolerance) && p.canRerun:
@@ -40,32 +35,8 @@ func (p *pane) Prompt(pressed tea.KeyPressMsg) (panes.Prompt, bool) {
 	return panes.Prompt{}, false
 }
 
-func submitSearch(query string) (tea.Msg, error) {
-	if query == "" {
-		return searchMsg{}, nil
-	}
-	pattern, err := compileSearch(query)
-	if err != nil {
-		return nil, err
-	}
-	return searchMsg{query, pattern}, nil
-}
-
-// compileSearch takes a query literally, since numbers are full of dots and
-// plus signs, and in either case unless it has a capital.
-func compileSearch(query string) (*regexp.Regexp, error) {
-	expression, isExpression := strings.CutPrefix(query, "re:")
-	if !isExpression {
-		expression = regexp.QuoteMeta(query)
-	}
-	if _, err := regexp.Compile(expression); err != nil || query != strings.ToLower(query) || strings.ToUpper(expression) == expression {
-		return regexp.Compile(expression)
-	}
-	return regexp.Compile("(?i)" + expression)
-}
-
 func submitLine(text string) (tea.Msg, error) {
-	text = strings.NewReplacer(",", "", "_", "", " ", "", ":", "").Replace(text)
+	text = strings.Trim(text, " :")
 	if text == "" {
 		return nil, nil
 	}
@@ -76,8 +47,8 @@ func submitLine(text string) (tea.Msg, error) {
 	} else {
 		number = strings.TrimPrefix(text, "a")
 	}
-	var err error
-	if place.Line, err = strconv.ParseInt(number, 10, 64); err != nil || place.Line < 1 {
+	var ok bool
+	if place.Line, ok = search.LineNumber(number); !ok {
 		return nil, errors.New("give a line number from 1, such as 120, or b120 for a line of b")
 	}
 	return lineMsg{place}, nil

@@ -118,7 +118,7 @@ func (p *pane) catchUp() {
 		return
 	}
 	l := &p.lines
-	if p.source != nil && (p.trip != nil && !p.trip.searching ||
+	if p.source != nil && (p.trip != nil && !p.trip.Searching ||
 		p.growing(p.successor) && p.successor.Len() <= l.row+int64(p.reach())) {
 		return
 	}

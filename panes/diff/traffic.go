@@ -2,7 +2,6 @@ package diff
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -11,43 +10,29 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/errand"
 )
-
-// patience is how long keys queue behind a search, or behind a run that has no
-// rows yet. A key that comes later is from someone who has stopped waiting.
-const patience = 500 * time.Millisecond
 
 // traffic is the reading that is under way. Rows are read by commands, of three
 // sorts: a trip moves the cursor, a refill tops up the window around it, and a
 // preview quotes what another view's cursor is on. Input that comes during a
 // trip is queued, so that keys mean the same however fast they are typed.
 type traffic struct {
-	trip, refill *errand
+	trip, refill *errand.Errand
 	preview      preview
 	queue        []tea.Msg
 	// queuedAt is when the queue last began to fill.
 	queuedAt time.Time
 }
 
-// errand is one reading of rows.
-type errand struct {
-	cancel    context.CancelFunc
-	started   time.Time
-	searching bool
-	// arrive takes the answer, if it has no error.
-	arrive func(answer)
-}
-
-// answer is the message that ends an errand. It is dropped if the errand is no longer wanted.
+// answer is what an errand read.
 type answer struct {
-	errand *errand
 	// row and window are set if found is.
 	found  bool
 	row    int64
 	window window
 	// unfolded is the rows that had to be unfolded to show row, if any.
 	unfolded []numdiff.Range
-	err      error
 }
 
 // locator finds a row. It runs in a command, so it must not touch the pane.
@@ -96,37 +81,35 @@ func (p *pane) onto(locate locator) reading {
 	return r
 }
 
-func (r reading) read(ctx context.Context, s source) (a answer, w numdiff.Window) {
-	if a.row, a.found, a.err = r.locate(ctx, s); !a.found || a.err != nil {
-		return a, w
+func (r reading) read(ctx context.Context, s source) (a answer, w numdiff.Window, err error) {
+	if a.row, a.found, err = r.locate(ctx, s); !a.found || err != nil {
+		return a, w, err
 	}
 	a.row = max(min(a.row, s.Len()-1), 0)
 	r.query.Around = a.row
-	w, a.err = s.Window(ctx, r.query)
-	if a.err == nil && r.unfold && w.At < len(w.Rows) && w.Rows[w.At].Kind == numdiff.Folded {
+	w, err = s.Window(ctx, r.query)
+	if err == nil && r.unfold && w.At < len(w.Rows) && w.Rows[w.At].Kind == numdiff.Folded {
 		a.unfolded = []numdiff.Range{surroundings(a.row)}
 		r.query.Unfolded = append(r.query.Unfolded, a.unfolded...)
-		w, a.err = s.Window(ctx, r.query)
+		w, err = s.Window(ctx, r.query)
 	}
-	return a, w
+	return a, w, err
 }
 
 func surroundings(row int64) numdiff.Range {
 	return numdiff.Range{First: max(row-contextRows, 0), End: row + contextRows + 1}
 }
 
-func (p *pane) dispatch(r reading, arrive func(answer)) *errand {
-	ctx, cancel := context.WithCancel(p.ctx)
-	e := &errand{cancel: cancel, started: time.Now(), arrive: arrive}
+func (p *pane) dispatch(r reading, arrive func(answer)) *errand.Errand {
 	s, pattern := p.source, p.pattern
-	p.send(func() tea.Msg {
-		defer cancel()
+	e, cmd := errand.Start(p.ctx, func(ctx context.Context) (answer, error) {
 		total := s.Len()
-		a, rows := r.read(ctx, s)
-		a.errand, a.window = e, newWindow(rows, pattern)
+		a, rows, err := r.read(ctx, s)
+		a.window = newWindow(rows, pattern)
 		a.window.around, a.window.total = a.row, total
-		return a
-	})
+		return a, err
+	}, arrive)
+	p.send(cmd)
 	return e
 }
 
@@ -151,19 +134,13 @@ func (p *pane) travel(r reading, arrive func(), missed func()) {
 // abandon gives up the trip and the refill.
 func (p *pane) abandon() {
 	p.lines.outdated = p.lines.outdated || p.refill != nil
-	p.trip.stop()
-	p.refill.stop()
+	p.trip.Stop()
+	p.refill.Stop()
 	p.trip, p.refill = nil, nil
 }
 
-func (e *errand) stop() {
-	if e != nil {
-		e.cancel()
-	}
-}
-
-func (p *pane) receive(a answer) {
-	switch a.errand {
+func (p *pane) receive(a errand.Answer) {
+	switch a.Errand {
 	case p.trip:
 		p.trip = nil
 	case p.refill:
@@ -173,12 +150,9 @@ func (p *pane) receive(a answer) {
 	default:
 		return
 	}
-	switch {
-	case a.err == nil:
-		a.errand.arrive(a)
-	case !errors.Is(a.err, context.Canceled):
-		p.problem = a.err
-		p.send(panes.Complain(a.err))
+	if err := a.Deliver(); err != nil {
+		p.problem = err
+		p.send(panes.Complain(err))
 	}
 }
 
@@ -221,9 +195,7 @@ func (p *pane) enqueue(input tea.Msg) {
 	pressed, _ := input.(tea.KeyPressMsg)
 	back := key.Matches(pressed, p.keys.Back)
 	if t := p.trip; t != nil {
-		slow := time.Since(t.started) > patience
-		repeats := key.Matches(pressed, p.keys.NextMatch, p.keys.PreviousMatch)
-		if back && (slow || t.searching) || t.searching && slow && !repeats {
+		if t.GivenUp(back, key.Matches(pressed, p.keys.NextMatch, p.keys.PreviousMatch)) {
 			p.abandon()
 			p.queue, p.lines.opening, p.lines.wanted = nil, false, nil
 			p.notify("Stopped looking.")
@@ -231,7 +203,7 @@ func (p *pane) enqueue(input tea.Msg) {
 				return
 			}
 		}
-	} else if back || time.Since(p.queuedAt) > patience {
+	} else if back || time.Since(p.queuedAt) > errand.Patience {
 		p.queue = slices.DeleteFunc(p.queue, p.needsRows)
 	}
 	if len(p.queue) == 0 {

@@ -14,13 +14,14 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/errand"
 	"github.com/ulpscope/ulpscope/sessions"
 )
 
 // unhurried keeps a slow test machine from looking like a user who has given up.
 func (d *driver) unhurried() {
 	if d.trip != nil {
-		d.trip.started = time.Now().Add(time.Hour)
+		d.trip.Started = time.Now().Add(time.Hour)
 	}
 	d.queuedAt = time.Now().Add(time.Hour)
 }
@@ -36,47 +37,47 @@ func TestTypingAheadEndsInTheSamePlace(t *testing.T) {
 		for range 40 {
 			word := words[random.IntN(len(words))]
 			typed = append(typed, word)
-			slow.press(word)
+			slow.Press(word)
 			fast.unhurried()
-			fast.typeAhead(word)
-			if len(fast.pending) > 0 && random.IntN(4) == 0 {
-				fast.answer(random.IntN(len(fast.pending)))
+			fast.TypeAhead(word)
+			if len(fast.Pending) > 0 && random.IntN(4) == 0 {
+				fast.Answer(random.IntN(len(fast.Pending)))
 			}
 		}
-		fast.flush()
+		fast.Flush()
 		if slow.Selection().Place != fast.Selection().Place || slow.view != fast.view || fast.Busy() {
-			t.Fatalf("after %v, slowly:\n%s\nquickly:\n%s", typed, slow.screen(), fast.screen())
+			t.Fatalf("after %v, slowly:\n%s\nquickly:\n%s", typed, slow.Screen(), fast.Screen())
 		}
 	}
 }
 
 func TestHeldKeyOutrunsTheWindow(t *testing.T) {
 	d := browse(t, compareThermo(t), 90, 20)
-	d.press("f f")
-	d.typeAhead(strings.Repeat("j ", 500))
+	d.Press("f f")
+	d.TypeAhead(strings.Repeat("j ", 500))
 	if !d.Busy() {
 		t.Error("a mark would be made short of the cursor")
 	}
-	d.flush()
+	d.Flush()
 	d.isAt(620, "")
 }
 
 func TestEscapeStopsASearch(t *testing.T) {
 	d := browse(t, compareThermo(t), 100, 20)
-	d.typeAhead("/3.4250")
-	d.shows("searching")
-	d.press("esc")
+	d.TypeAhead("/3.4250")
+	d.Shows("searching")
+	d.Press("esc")
 	d.isAt(120, "Press")
-	d.lacks("searching")
+	d.Lacks("searching")
 }
 
 func TestKeyAfterALongSearchTakesOver(t *testing.T) {
 	d := browse(t, compareThermo(t), 100, 20)
-	d.typeAhead("/3.4250")
-	d.trip.started = time.Now().Add(-2 * patience)
-	d.typeAhead("j")
+	d.TypeAhead("/3.4250")
+	d.trip.Started = time.Now().Add(-2 * errand.Patience)
+	d.TypeAhead("j")
 	d.isAt(121, "")
-	d.flush()
+	d.Flush()
 	d.isAt(121, "")
 }
 
@@ -107,40 +108,40 @@ func TestResultsFillIn(t *testing.T) {
 	d := newDriver(t, c, 100, 24)
 	grow := func(rows int64) {
 		growing.rows = rows
-		d.tell(panes.ProgressMsg{})
-		d.flush()
+		d.Tell(panes.ProgressMsg{})
+		d.Flush()
 	}
-	d.tell(panes.StartMsg{Request: c.request}, panes.SourceMsg{Source: growing})
+	d.Tell(panes.StartMsg{Request: c.request}, panes.SourceMsg{Source: growing})
 	grow(0)
-	d.shows("Reading…")
-	d.press("v v")
-	d.shows("Still comparing")
-	d.press("esc")
+	d.Shows("Reading…")
+	d.Press("v v")
+	d.Shows("Still comparing")
+	d.Press("esc")
 	grow(60)
-	d.shows("3.0500001")
+	d.Shows("3.0500001")
 	grow(130)
 	d.isAt(120, "Press")
-	d.press("e")
-	d.noticed("so far")
+	d.Press("e")
+	d.Noticed("so far")
 	grow(1000)
 	d.isAt(120, "Press")
-	d.shows("25 equal lines")
+	d.Shows("25 equal lines")
 }
 
 func TestRerunKeepsTheOldRowsUntilItCatchesUp(t *testing.T) {
 	a, b := thermo()
 	d := browse(t, compareThermo(t), 100, 24)
-	d.press("e")
+	d.Press("e")
 	looser := compare(t, a, b, rel("0.01"))
 	growing := &partial{source: looser.source, rows: 100}
-	d.tell(panes.StartMsg{Request: looser.request}, panes.SourceMsg{Source: growing})
-	d.flush()
-	d.shows("✗ outside rel 1e-6")
+	d.Tell(panes.StartMsg{Request: looser.request}, panes.SourceMsg{Source: growing})
+	d.Flush()
+	d.Shows("✗ outside rel 1e-6")
 	growing.rows = 1000
-	d.tell(panes.ProgressMsg{})
-	d.flush()
+	d.Tell(panes.ProgressMsg{})
+	d.Flush()
 	d.isAt(700, "Press")
-	d.shows("≈ within rel 0.01")
+	d.Shows("≈ within rel 0.01")
 }
 
 func TestChangedFileIsReported(t *testing.T) {
@@ -151,9 +152,9 @@ func TestChangedFileIsReported(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(c.request.Dir, "intel.log"), []byte("rewritten\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	d.press(":50000")
-	d.shows("No more lines can be read", "intel.log", "changed", "x 2")
-	d.press("j")
+	d.Press(":50000")
+	d.Shows("No more lines can be read", "intel.log", "changed", "x 2")
+	d.Press("j")
 	if d.Busy() {
 		t.Error("the pane is still waiting")
 	}
@@ -188,25 +189,25 @@ func (d *driver) monkey(random *rand.Rand, steps int) {
 	for range steps {
 		switch random.IntN(14) {
 		case 0:
-			d.tell(panes.SizeMsg{Width: 1 + random.IntN(1+random.IntN(200)), Height: 1 + random.IntN(1+random.IntN(60))})
+			d.Tell(panes.SizeMsg{Width: 1 + random.IntN(1+random.IntN(200)), Height: 1 + random.IntN(1+random.IntN(60))})
 		case 1:
-			d.tell(tea.MouseClickMsg{X: random.IntN(d.width), Y: random.IntN(d.height), Button: tea.MouseLeft})
+			d.Tell(tea.MouseClickMsg{X: random.IntN(d.width), Y: random.IntN(d.height), Button: tea.MouseLeft})
 		case 2:
-			d.tell(tea.MouseWheelMsg{Button: tea.MouseWheelUp + tea.MouseButton(random.IntN(4))})
+			d.Tell(tea.MouseWheelMsg{Button: tea.MouseWheelUp + tea.MouseButton(random.IntN(4))})
 		case 3:
 			s := d.Selection()
-			d.tell(panes.MarksMsg{Marks: append(d.marks, sessions.Mark{Place: s.Place, Evidence: s.Evidence, Note: s.Text + "\x1b]0;x\a"})})
+			d.Tell(panes.MarksMsg{Marks: append(d.marks, sessions.Mark{Place: s.Place, Evidence: s.Evidence, Note: s.Text + "\x1b]0;x\a"})})
 		default:
-			d.typeAhead(words[random.IntN(len(words))])
+			d.TypeAhead(words[random.IntN(len(words))])
 		}
-		for len(d.pending) > 0 && random.IntN(4) > 0 {
-			d.answer(random.IntN(len(d.pending)))
+		for len(d.Pending) > 0 && random.IntN(4) > 0 {
+			d.Answer(random.IntN(len(d.Pending)))
 		}
-		d.fits()
+		d.Fits()
 		d.Help()
 		d.State()
 	}
-	d.flush()
+	d.Flush()
 }
 
 func TestRandomKeysAndSizes(t *testing.T) {

@@ -1,0 +1,41 @@
+package page
+
+import "github.com/ulpscope/ulpscope/panes/internal/styled"
+
+// ViewRule names the views, with the open one picked out, and then as much as
+// fits of what qualifies it, the most pressing first.
+func ViewRule[V ~string](pens *styled.Pens, views []V, open V, status []string, width int) string {
+	var names styled.Line
+	for _, v := range views {
+		pen := pens.Muted
+		if v == open {
+			pen = pens.Accent + pens.Selected
+		}
+		names = names.Add(pen, " "+string(v)+" ")
+	}
+	if names.Width()+2 > width {
+		names = styled.Text(pens.Key, " "+string(open)+" ")
+	}
+	var aside styled.Line
+	for _, part := range status {
+		if aside.Width() > 0 {
+			part = " · " + part
+		}
+		if longer := aside.Add(pens.Muted, part); longer.Width() <= width-names.Width()-5 {
+			aside = longer
+		}
+	}
+	rest := styled.Rule(pens.Rule, styled.Line{}, aside, width-names.Width()-1)
+	return styled.Text(pens.Rule, "─").Join(names, rest).Slice(0, width).String()
+}
+
+// ViewAt is the view whose name a [ViewRule] of that width has at column x.
+func ViewAt[V ~string](views []V, x, width int) (V, bool) {
+	end, found := 1, V("")
+	for _, v := range views {
+		if end += len(v) + 2; found == "" && x < end {
+			found = v
+		}
+	}
+	return found, found != "" && end < width
+}
