@@ -18,7 +18,7 @@ import (
 func (a *app) analyse(cmd *cobra.Command, request finding.Request, out outputs) error {
 	inputs := a.newInputs(out)
 	defer closeInputs(inputs)
-	return a.analyseFrom(cmd, request, inputs, out)
+	return a.analyseFrom(cmd, inputs, out, request)
 }
 
 // newInputs keeps and hashes streams only where the flags need it.
@@ -29,10 +29,14 @@ func (a *app) newInputs(out outputs) *input.Set {
 // closeInputs ignores failure: by then the inputs have been read, and checked as they were.
 func closeInputs(inputs *input.Set) { _ = inputs.Close() }
 
-// analyseFrom is analyse for a command that puts inputs of its own in a set from newInputs.
-func (a *app) analyseFrom(cmd *cobra.Command, request finding.Request, inputs *input.Set, out outputs) error {
+// analyseFrom is analyse for a command that puts inputs of its own in a set from
+// newInputs, and that may have several requests: a tab or a finding for each.
+func (a *app) analyseFrom(cmd *cobra.Command, inputs *input.Set, out outputs, requests ...finding.Request) error {
 	ctx := cmd.Context()
-	a.attempt = attempt{request: request, reports: out.reports}
+	a.attempt = attempt{request: requests[0], reports: out.reports}
+	for _, request := range requests[1:] {
+		a.attempt.protected = append(a.attempt.protected, request.Inputs...)
+	}
 	if err := out.checkFlags(cmd); err != nil {
 		return err
 	}
@@ -40,13 +44,18 @@ func (a *app) analyseFrom(cmd *cobra.Command, request finding.Request, inputs *i
 		return err
 	}
 	if a.opensWorkbench(out) {
-		return a.browse(ctx, request, inputs, out)
+		return a.browse(ctx, requests, inputs, out)
 	}
-	f, err := a.produce(ctx, request, inputs, out)
-	if err != nil {
-		return err
+	var session sessions.Session
+	for _, request := range requests {
+		a.attempt.request = request
+		f, err := a.produce(ctx, request, inputs, out)
+		if err != nil {
+			return err
+		}
+		session.Entries = append(session.Entries, sessions.NewEntry(f))
 	}
-	return a.deliver(ctx, &sessions.Session{Entries: []sessions.Entry{sessions.NewEntry(f)}}, out)
+	return a.deliver(ctx, &session, out)
 }
 
 // produce does the long work: it runs the analysis and saves its finding.

@@ -30,7 +30,7 @@ func (a *app) demoCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := a.analyseFrom(cmd, request, inputs, out); err != nil {
+			if err := a.analyseFrom(cmd, inputs, out, request); err != nil {
 				return err
 			}
 			if a.verdict != finding.Trouble {

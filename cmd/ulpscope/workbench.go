@@ -17,19 +17,23 @@ func (a *app) opensWorkbench(out outputs) bool {
 	return out.interactive
 }
 
-// browse runs a request in the workbench.
-func (a *app) browse(ctx context.Context, request finding.Request, inputs *input.Set, out outputs) error {
-	// ssh can ask for a password only while the terminal is in its normal mode.
-	for _, name := range request.Inputs {
-		if input.IsRemote(request.Dir, name) {
-			if _, err := inputs.Open(ctx, name); err != nil {
-				return err
+// browse runs requests in the workbench. At most one of them may have no kind.
+func (a *app) browse(ctx context.Context, requests []finding.Request, inputs *input.Set, out outputs) error {
+	options := tui.Options{Inputs: inputs, Session: out.save}
+	for _, request := range requests {
+		// ssh can ask for a password only while the terminal is in its normal mode.
+		for _, name := range request.Inputs {
+			if input.IsRemote(request.Dir, name) {
+				if _, err := inputs.Open(ctx, name); err != nil {
+					return err
+				}
 			}
 		}
-	}
-	options := tui.Options{Requests: []finding.Request{request}, Inputs: inputs, Session: out.save}
-	if request.Kind == "" {
-		options.Requests, options.Open = nil, request.Inputs
+		if request.Kind == "" {
+			options.Open = request.Inputs
+		} else {
+			options.Requests = append(options.Requests, request)
+		}
 	}
 	return a.workbench(ctx, options, out)
 }
