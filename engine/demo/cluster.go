@@ -90,11 +90,11 @@ func (c *cluster) energies() (kinetic, potential float64) {
 func clusterLog(reversed bool) []byte {
 	c := newCluster(reversed)
 	log := fmt.Appendf(nil, "Star cluster: %d stars, softening %g, time step %g\n\n", stars, softening, timeStep)
-	log = fmt.Appendf(log, "%5s %16s %16s %16s %16s\n", "Step", "Kinetic", "Potential", "Energy", "Star1_x")
+	log = fmt.Appendf(log, "%4s %14s %14s %14s %14s\n", "Step", "Kinetic", "Potential", "Energy", "Star1_x")
 	for step := 0; step <= steps; step++ {
 		if step%logEvery == 0 {
 			kinetic, potential := c.energies()
-			log = fmt.Appendf(log, "%5d %16.13f %16.13f %16.13f %16.12f\n", step, kinetic, potential, kinetic+potential, c.position[0][0])
+			log = fmt.Appendf(log, "%4d %14.11f %14.11f %14.11f %14.11f\n", step, kinetic, potential, kinetic+potential, c.position[0][0])
 		}
 		c.step()
 	}

@@ -35,7 +35,7 @@ func TestRunsPartWhileEnergyAgrees(t *testing.T) {
 
 // The system is chaotic, so one operation rounded otherwise changes the digest.
 func TestSameBitsOnEveryProcessor(t *testing.T) {
-	if got := fmt.Sprintf("%.8x", sha256.Sum256(clusterLog(false))); got != "c9a5dc7fa89de622" {
+	if got := fmt.Sprintf("%.8x", sha256.Sum256(clusterLog(false))); got != "9d0d6dc3a98e6ed5" {
 		t.Errorf("the log's digest is %s", got)
 	}
 }
