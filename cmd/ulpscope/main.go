@@ -66,7 +66,7 @@ func untilSignalled() context.Context {
 	go func() {
 		s := <-received
 		signal.Stop(received)
-		cancel(fmt.Errorf("stopped by a signal (%v) before there was a result", s))
+		cancel(fmt.Errorf("stopped by a signal (%v)", s))
 	}()
 	return ctx
 }
