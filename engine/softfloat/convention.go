@@ -23,6 +23,18 @@ func (c Convention) quieted(n number) number {
 	return n
 }
 
+// converted keeps the top of a NaN's payload. SoftFloat's bf16 conversions put
+// it one place off, and TestFloat's vectors record that, so we do the same.
+func (c Convention) converted(n number, from, to Type) number {
+	if from == BF16 {
+		n.sig = n.sig.shr(1)
+	}
+	if to == BF16 {
+		n.sig = n.sig.shl(1)
+	}
+	return c.quieted(n)
+}
+
 // propagate is the result for two operands of which at least one is a NaN.
 func (c Convention) propagate(f *format, a, b number) number {
 	if !a.isNaN() || b.isNaN() && c.prefersSecond(f, a, b) {

@@ -12,7 +12,7 @@ func convert(m *Mode, from, to Type, x Bits) (Bits, Flags) {
 	case to.IsInteger():
 		return toInteger(m, to, n)
 	case n.isNaN():
-		return to.format().packNaN(m.Convention.quieted(n)), n.signals()
+		return to.format().packNaN(m.Convention.converted(n, from, to)), n.signals()
 	}
 	return to.format().encode(m, n)
 }

@@ -1,0 +1,76 @@
+package softfloat
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/ulpscope/ulpscope/engine/ieee"
+)
+
+// The fast paths serve the formats that fit a machine word: f16, f32 and f64.
+// They are generic so that the compiler makes a copy for each width, with the
+// layout folded into constants. They leave NaNs, infinities and most zeros to
+// Function.general, and overflow and underflow to format.round.
+type word interface{ uint16 | uint32 | uint64 }
+
+// layout is a format small enough to live in registers.
+type layout struct {
+	typ             Type
+	width, fraction uint
+	special         int
+}
+
+func layoutOf[W word]() layout {
+	switch unsafe.Sizeof(W(0)) {
+	case 2:
+		return layout{F16, 16, 10, 31}
+	case 4:
+		return layout{F32, 32, 23, 255}
+	}
+	return layout{F64, 64, 52, 2047}
+}
+
+func (l layout) bias() int                 { return l.special >> 1 }
+func (l layout) infinity() uint64          { return uint64(l.special) << l.fraction }
+func (l layout) sign(x uint64) uint64      { return x >> (l.width - 1) }
+func (l layout) signBit(s uint64) uint64   { return s << (l.width - 1) }
+func (l layout) magnitude(x uint64) uint64 { return x & (1<<(l.width-1) - 1) }
+
+// ordinary reports whether a magnitude is finite and not zero.
+func (l layout) ordinary(magnitude uint64) bool { return magnitude-1 < l.infinity()-1 }
+
+// unpack gives an ordinary magnitude as sig × 2^(field−bias−63), with the top bit of sig set.
+func (l layout) unpack(magnitude uint64) (field int, sig uint64) {
+	field, sig = int(magnitude>>l.fraction), magnitude<<(63-l.fraction)
+	if field == 0 {
+		shift := bits.LeadingZeros64(sig)
+		return 1 - shift, sig << (shift & 63)
+	}
+	return field, sig | topBit
+}
+
+// safe reports whether a result with this exponent is clear of both ends of the range.
+func (l layout) safe(field int) bool { return uint(field-1) < uint(l.special-2) }
+
+// roundWord rounds and packs what unpack would give, whose lowest bit may be sticky.
+func roundWord[W word](m *Mode, sign uint64, field int, sig uint64) (Bits, Flags) {
+	l := layoutOf[W]()
+	if !l.safe(field) {
+		return l.typ.format().encode(m, number{Bits{Hi: sig}, field - l.bias(), sign != 0, ieee.Normal})
+	}
+	kept, rest := sig>>(63-l.fraction), sig<<(l.fraction+1)
+	// The leading bit and any carry add themselves to the exponent.
+	packed := l.signBit(sign) + uint64(field-1)<<l.fraction + kept
+	return Bits{Lo: packed + m.Rounding.increment(sign, kept, rest)}, Flags(one(rest != 0))
+}
+
+// slowly hands an operation over to the general path.
+func (l layout) slowly(op Op, m *Mode, a, b, c uint64) (Bits, Flags) {
+	return Function{op, l.typ, l.typ}.general(m, Bits{Lo: a}, Bits{Lo: b}, Bits{Lo: c})
+}
+
+// shiftSticky shifts right, and sets the lowest bit if a set bit was lost.
+func shiftSticky(x uint64, n uint) uint64 {
+	n = min(n, 63)
+	return x>>(n&63) | one(x<<1<<(^n&63) != 0)
+}

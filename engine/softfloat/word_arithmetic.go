@@ -1,0 +1,174 @@
+package softfloat
+
+import "math/bits"
+
+// addWord adds, or subtracts if op is Sub.
+func addWord[W word](m *Mode, op Op, a, b W) (Bits, Flags) {
+	l := layoutOf[W]()
+	x, y := l.magnitude(uint64(a)), l.magnitude(uint64(b))
+	opposed := l.sign(uint64(a^b)) ^ one(op == Sub)
+	sign := l.sign(uint64(a)) ^ opposed&one(x < y)
+	x, y = max(x, y), min(x, y)
+	if x >= l.infinity() {
+		return l.slowly(op, m, uint64(a), uint64(b), 0)
+	}
+	// Counting from the least normal exponent treats subnormals and zeros like
+	// the rest. The leading bit goes to bit 62, under room for a carry.
+	xExp, yExp := max(x>>l.fraction, 1)-1, max(y>>l.fraction, 1)-1
+	x = (x - xExp<<l.fraction) << (62 - l.fraction)
+	y = shiftSticky((y-yExp<<l.fraction)<<(62-l.fraction), uint(xExp-yExp))
+	total := x + (y ^ -opposed) + opposed
+	if total == 0 {
+		if opposed != 0 {
+			sign = one(m.Rounding == Min)
+		}
+		return Bits{Lo: l.signBit(sign)}, 0
+	}
+	shift := bits.LeadingZeros64(total)
+	return roundWord[W](m, sign, int(xExp)+2-shift, total<<(shift&63))
+}
+
+func mulWord[W word](m *Mode, a, b W) (Bits, Flags) {
+	l := layoutOf[W]()
+	x, y, sign := l.magnitude(uint64(a)), l.magnitude(uint64(b)), l.sign(uint64(a^b))
+	if !l.ordinary(x) || !l.ordinary(y) {
+		if max(x, y) < l.infinity() {
+			return Bits{Lo: l.signBit(sign)}, 0
+		}
+		return l.slowly(Mul, m, uint64(a), uint64(b), 0)
+	}
+	xField, x := l.unpack(x)
+	yField, y := l.unpack(y)
+	sig := product(x, y).top()
+	carry := sig >> 63
+	return roundWord[W](m, sign, xField+yField-l.bias()+int(carry), sig<<(carry^1))
+}
+
+func mulAddWord[W word](m *Mode, a, b, c W) (Bits, Flags) {
+	l := layoutOf[W]()
+	x, y, z := l.magnitude(uint64(a)), l.magnitude(uint64(b)), l.magnitude(uint64(c))
+	if !l.ordinary(x) || !l.ordinary(y) || !l.ordinary(z) {
+		switch {
+		case max(x, y, z) >= l.infinity():
+			return l.slowly(MulAdd, m, uint64(a), uint64(b), uint64(c))
+		case x == 0 || y == 0:
+			return addWord(m, Add, W(l.signBit(l.sign(uint64(a^b)))), c)
+		}
+		return mulWord(m, a, b)
+	}
+	xField, x := l.unpack(x)
+	yField, y := l.unpack(y)
+	zField, z := l.unpack(z)
+	// Both terms leave two bits clear at the top, for the carry and the sign.
+	// The one with the greater exponent stays put, and gives the provisional sign.
+	field, sign := xField+yField-l.bias()+1, l.sign(uint64(a^b))
+	opposed := sign ^ l.sign(uint64(c))
+	total, other := product(x>>2, y), Bits{Hi: z >> 2}
+	gap := field - zField
+	if gap < 0 {
+		total, other = other, total
+		field, sign, gap = zField, sign^opposed, -gap
+	}
+	if gap < 64 {
+		other = other.shr(uint(gap)).stickyIf(other.Lo<<1<<(^gap&63) != 0)
+	} else {
+		other = Bits{Lo: shiftSticky(other.top(), uint(gap-64))}
+	}
+	total = total.add(other.xor(Bits{-opposed, -opposed})).add(Bits{Lo: opposed})
+	if total.Hi&topBit != 0 {
+		total, sign = Bits{}.sub(total), sign^1
+	}
+	if total.isZero() {
+		return Bits{Lo: l.signBit(one(m.Rounding == Min))}, 0
+	}
+	shift := total.leadingZeros()
+	return roundWord[W](m, sign, field+2-int(shift), total.shl(shift).top())
+}
+
+func divWord[W word](m *Mode, a, b W) (Bits, Flags) {
+	l := layoutOf[W]()
+	x, y, sign := l.magnitude(uint64(a)), l.magnitude(uint64(b)), l.sign(uint64(a^b))
+	if !l.ordinary(x) || !l.ordinary(y) {
+		switch {
+		case x == 0 && l.ordinary(y):
+			return Bits{Lo: l.signBit(sign)}, 0
+		case y == 0 && l.ordinary(x):
+			return Bits{Lo: l.signBit(sign) | l.infinity()}, DivideByZero
+		}
+		return l.slowly(Div, m, uint64(a), uint64(b), 0)
+	}
+	xField, x := l.unpack(x)
+	yField, y := l.unpack(y)
+	atLeastOne := one(x >= y)
+	x >>= atLeastOne
+	var q, rest uint64
+	if l.width <= 32 { // half the digits take less time
+		q, rest = x/(y>>32)<<32, x%(y>>32)
+	} else {
+		q, rest = bits.Div64(x, 0, y)
+	}
+	return roundWord[W](m, sign, xField-yField+l.bias()-1+int(atLeastOne), q|one(rest != 0))
+}
+
+func remWord[W word](m *Mode, a, b W) (Bits, Flags) {
+	l := layoutOf[W]()
+	x, y, sign := l.magnitude(uint64(a)), l.magnitude(uint64(b)), l.sign(uint64(a))
+	if !l.ordinary(x) || !l.ordinary(y) {
+		return l.slowly(Rem, m, uint64(a), uint64(b), 0)
+	}
+	xField, x := l.unpack(x)
+	yField, y := l.unpack(y)
+	if xField < yField-1 {
+		return Bits{Lo: uint64(a)}, 0
+	}
+	// Long division, 64 bits at a time. Only the quotient's parity is wanted.
+	var q uint64
+	rest := x >> 1
+	for left := uint(xField - yField + 1); left > 0; {
+		step := min(left, 64)
+		q, rest = bits.Div64(rest>>(64-step), rest<<step, y)
+		left -= step
+	}
+	if rest == 0 {
+		return Bits{Lo: l.signBit(sign)}, 0
+	}
+	over := y - rest
+	sign ^= one(over < rest+q&1)
+	rest = min(rest, over)
+	shift := bits.LeadingZeros64(rest)
+	return roundWord[W](m, sign, yField-shift, rest<<(shift&63))
+}
+
+func sqrtWord[W word](m *Mode, a W) (Bits, Flags) {
+	l := layoutOf[W]()
+	if !l.ordinary(uint64(a)) { // negative numbers too
+		return l.slowly(Sqrt, m, uint64(a), 0, 0)
+	}
+	field, x := l.unpack(uint64(a))
+	x >>= field & 1 // Q62, with an even exponent left over, as the bias is odd
+	// The root is wanted to one place beyond the format's. The estimate rounded
+	// to that place is within one unit, and the remainder says on which side.
+	places := l.fraction + 1
+	estimate, scaled := uint64(0), x>>(62-2*places)|x<<(2*places-62)
+	if l.width <= 32 {
+		estimate = estimateRoot(x, 1)
+	} else {
+		estimate = estimateRoot(x, 2)
+	}
+	root := (estimate>>(61-places) + 1) >> 1
+	rest := scaled - root*root
+	return roundWord[W](m, 0, (field+l.bias())>>1, (root-rest>>63)<<(63-places)|one(rest != 0))
+}
+
+func compareWord[W word](op Op, a, b W) (Bits, Flags) {
+	l := layoutOf[W]()
+	x, y := int64(l.magnitude(uint64(a))), int64(l.magnitude(uint64(b)))
+	if max(x, y) > int64(l.infinity()) {
+		f := l.typ.format()
+		return compare(op, f.unpack(Bits{Lo: uint64(a)}), f.unpack(Bits{Lo: uint64(b)}))
+	}
+	// Magnitudes are ordered as their encodings are.
+	xSign, ySign := int64(l.sign(uint64(a))), int64(l.sign(uint64(b)))
+	x, y = (x^-xSign)+xSign, (y^-ySign)+ySign
+	return Bits{Lo: op.holds(x < y, x == y)}, 0
+}
