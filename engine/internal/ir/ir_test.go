@@ -80,7 +80,7 @@ func TestProgramsDontGrowWithTheData(t *testing.T) {
 }
 
 func TestEachVariantChangesSomeBit(t *testing.T) {
-	m := irtest.Models(700)[0]
+	m := irtest.Models(700)[2]
 	plain, density := m.Graph.Evaluate(m.Point(3), ir.Variant{}), m.Results[0]
 	for _, variant := range irtest.Variants()[1:] {
 		varied := m.Graph.Evaluate(m.Point(3), variant)
