@@ -12,6 +12,7 @@ import (
 func analyses() []panes.Analysis {
 	return []panes.Analysis{
 		floatAnalysis(),
+		devicesAnalysis(),
 		diffAnalysis(),
 	}
 }

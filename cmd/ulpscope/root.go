@@ -31,6 +31,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.diffCommand(),
 		a.floatCommand(),
+		a.devicesCommand(),
 		a.demoCommand(),
 		a.reportCommand(),
 		a.serveCommand(),
