@@ -158,8 +158,8 @@ func (g *generator) factorsAndTerm(want goal) []exact {
 		return append(g.spread(a, b), point.minus(a.times(b)))
 	case point.n.Bit(0) == 0:
 		// The term is the point, and the product only tips it.
-		tip := g.full(point.exp - g.between(3, g.in.precision)).times(scaled(int64(want.side), 0))
-		return append(g.spread(tip, g.full(0)), point)
+		tip := scaled(int64(want.side), point.exp-g.between(5, g.in.precision))
+		return append(g.spread(g.full(0), tip), point)
 	}
 	// The term is half a place beyond the tie, and the product almost takes that back.
 	factors := g.justUnder(point.exp)

@@ -14,7 +14,7 @@ func (g *generator) witnesses() []try {
 	case op == softfloat.Add, op == softfloat.Sub:
 		return []try{g.subnormalOperand, g.subnormalDifference, g.cancellation}
 	case op == softfloat.MulAdd:
-		return []try{g.productError, g.subnormalOperand, g.productOutOfRange}
+		return []try{g.productError, g.subnormalOperand, g.subnormalDifference, g.productOutOfRange}
 	case op == softfloat.Div:
 		return []try{g.reciprocalWitness, g.subnormalOperand}
 	case op == softfloat.Rem:
@@ -59,12 +59,16 @@ func (g *generator) subnormalOperand() (operands, bool) {
 	return g.encode(values...)
 }
 
-// opposed makes the operands of a sum that is a − b.
+// opposed makes the operands of a result that is a − b.
 func (g *generator) opposed(a, b exact) (operands, bool) {
-	if g.function.Op == softfloat.Add {
-		b = b.negated()
+	a, b = g.eitherSign(a), g.eitherSign(b)
+	switch g.function.Op {
+	case softfloat.Add:
+		return g.encode(a, b.negated())
+	case softfloat.MulAdd:
+		return g.encode(append(g.spread(a, scaled(1, 0)), b.negated())...)
 	}
-	return g.encode(g.eitherSign(a), g.eitherSign(b))
+	return g.encode(a, b)
 }
 
 // subnormalDifference has normal operands and a subnormal result.
