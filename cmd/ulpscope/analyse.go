@@ -71,6 +71,9 @@ func (a *app) produce(ctx context.Context, request finding.Request, inputs *inpu
 	if err != nil {
 		return nil, err
 	}
+	if out.failures != "" {
+		analysis.Run = savingFailures(out.failures)
+	}
 	go sessions.ThisHost() // some kernels take 10 ms to name the processor
 	progress := newProgressLine(a.stderr, !out.quiet && isTerminal(a.stderr))
 	defer progress.clear()

@@ -12,7 +12,9 @@ import (
 func analyses() []panes.Analysis {
 	return []panes.Analysis{
 		floatAnalysis(),
+		auditAnalysis(),
 		devicesAnalysis(),
+		testfloatAnalysis(),
 		diffAnalysis(),
 	}
 }

@@ -41,6 +41,9 @@ func (a *app) addBareForms(root *cobra.Command) {
 		case isSession:
 			return a.showSession(cmd, args[0], out)
 		}
+		if request, ok := bareVectors(cmd.Context(), args); ok && !wantsDiff {
+			return a.analyse(cmd, request, out)
+		}
 		if err := checkBareInputs(cmd, args); err != nil {
 			return err
 		}

@@ -47,6 +47,9 @@ func (a *app) checkOutputs(out outputs) error {
 	if out.save != "" {
 		paths = append([]string{out.save}, paths...)
 	}
+	if out.failures != "" {
+		paths = append([]string{out.failures}, paths...)
+	}
 	if err := a.checkOverlap(paths, !out.quiet); err != nil || out.save == "" {
 		return err
 	}

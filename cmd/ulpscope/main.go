@@ -39,7 +39,7 @@ type app struct {
 func run(ctx context.Context, args []string, s streams) int {
 	a := &app{streams: s, verdict: finding.Pass, attempt: guessAttempt(args)}
 	root := a.rootCommand()
-	root.SetArgs(shieldNegativeValues(args))
+	root.SetArgs(shieldNegativeValues(respellTestFloat(args)))
 	root.SetIn(s.stdin)
 	root.SetOut(s.stdout)
 	root.SetErr(s.stderr)

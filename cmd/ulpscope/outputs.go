@@ -20,6 +20,8 @@ type outputs struct {
 	save              string
 	embed             bool
 	interactive       bool
+	// failures is the file for a check's failing vectors.
+	failures string
 	// noVerdict is for a command whose finding describes and doesn't judge.
 	noVerdict bool
 }
@@ -52,6 +54,10 @@ func (o outputs) checkFlags(cmd *cobra.Command) error {
 		return usageError(cmd, "-i opens the workbench, so it can't go with --json, --full or --quiet")
 	case o.embed && o.save == "":
 		return usageError(cmd, "--embed needs --save FILE.ulp")
+	case o.failures != "" && o.interactive:
+		return usageError(cmd, "--failures can't go with -i; write them first, then open that file")
+	case o.failures == "-":
+		return usageError(cmd, "--failures needs a file, since the report goes to standard output")
 	case o.save == "-":
 		return usageError(cmd, "--save needs a file; --json prints the finding")
 	}

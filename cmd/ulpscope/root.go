@@ -5,19 +5,21 @@ import "github.com/spf13/cobra"
 const rootHelp = `Two runs gave different numbers. ulpscope says whether it matters, where it
 starts and why.
 
-Given two inputs or a session, it opens the workbench, or prints the report
-where there is no terminal. A command prints and exits, as scripts need.
+Given two inputs, TestFloat vectors or a session, it opens the workbench, or
+prints the report where there is no terminal. A command prints and exits, as
+scripts need.
 
 Exit status: 0 pass, 1 fail, 2 trouble, 3 inconclusive.`
 
 const rootExamples = `  ulpscope a.log b.log                    # browse the differences
   ulpscope cluster:run/out.log out.log    # read one side through ssh
   ulpscope diff -r 1e-9 a.log b.log       # print the verdict and exit
+  ulpscope f64_mul.tv                     # check TestFloat vectors
   ulpscope run.ulp                        # resume a saved session`
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:                        "ulpscope [A B | SESSION.ulp]",
+		Use:                        "ulpscope [A B | VECTORS.tv | SESSION.ulp]",
 		Long:                       rootHelp,
 		Example:                    rootExamples,
 		Args:                       cobra.ArbitraryArgs,
@@ -30,6 +32,7 @@ func (a *app) rootCommand() *cobra.Command {
 	a.addBareForms(root)
 	root.AddCommand(
 		a.diffCommand(),
+		a.testfloatCommand(),
 		a.floatCommand(),
 		a.devicesCommand(),
 		a.demoCommand(),

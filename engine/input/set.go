@@ -202,6 +202,21 @@ func (s *Set) Raw(ctx context.Context, name string) (io.ReadCloser, error) {
 	return io.NopCloser(&checkedReader{file: file, stored: stored, decoded: stored}), nil
 }
 
+// Release closes a local file that has been read and is needed no more, so that
+// a run over thousands holds few open. A set with Keep or Hash keeps it.
+func (s *Set) Release(file *File) {
+	if s.options.Keep || s.options.Hash || file.info.Origin != finding.LocalFile {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if at := slices.Index(s.all, file); at >= 0 {
+		s.all = slices.Delete(s.all, at, at+1)
+		delete(s.byName, file.info.Name)
+		_ = file.source.close() // it was only read
+	}
+}
+
 // Refresh makes the next Open see the inputs as they are now, for a rerun. It
 // forgets remote inputs and the local files that have changed. Standard input
 // and pipes can't be read afresh, so they stay. Files already open are unaffected.

@@ -1,0 +1,146 @@
+package fault
+
+import (
+	"sync/atomic"
+
+	"github.com/ulpscope/ulpscope/engine/softfloat"
+	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
+)
+
+// Outcome is what IEEE 754 gives for a vector, and whether the vector says otherwise.
+type Outcome struct {
+	Result softfloat.Bits
+	Flags  softfloat.Flags
+	Failed bool
+}
+
+// Lineup holds the suspects for one file: each fault, each pair, and each fault
+// added to flushing both operands and results. A suspect is only ever cleared,
+// so the vectors may come in any order, from any number of goroutines.
+type Lineup struct {
+	spec     vector.Spec
+	strict   vector.Strictness
+	faults   []Fault
+	suspects []suspect
+	families []family
+}
+
+// suspect is a model of the device.
+type suspect struct {
+	// faults indexes the lineup's; only the first count are used.
+	faults  [3]uint8
+	count   uint8
+	device  device
+	needs   traits
+	cleared atomic.Bool
+}
+
+// family is the suspects that share their faults without needs. Those make the
+// base. On a vector that lacks a member's needs, the member does as the base does.
+type family struct {
+	base    device
+	members []*suspect
+}
+
+// NewLineup makes the suspects for a spec, the simpler first.
+func NewLineup(spec vector.Spec, strict vector.Strictness) *Lineup {
+	l := &Lineup{spec: spec, strict: strict, faults: Catalogue(spec, strict)}
+	n := uint8(len(l.faults))
+	var triples []suspect
+	l.suspects = make([]suspect, 0, int(n)*int(n+2))
+	for i := range n {
+		l.suspects = append(l.suspects, suspect{faults: [3]uint8{i}, count: 1})
+	}
+	for i := range n {
+		for j := i + 1; j < n; j++ {
+			first, second := l.faults[i].part, l.faults[j].part
+			if first != second {
+				l.suspects = append(l.suspects, suspect{faults: [3]uint8{i, j}, count: 2})
+			}
+			for k := j + 1; k < n && first == flushPart && second == denormalsPart; k++ {
+				triples = append(triples, suspect{faults: [3]uint8{i, j, k}, count: 3})
+			}
+		}
+	}
+	l.suspects = append(l.suspects, triples...)
+	l.buildDevices()
+	return l
+}
+
+// buildDevices also sorts the suspects into families. The first has a correct base.
+func (l *Lineup) buildDevices() {
+	correct := device{function: l.spec.Function, mode: l.spec.Mode}
+	l.families = []family{{base: correct}}
+	familyOf := map[uint32]int{0: 0}
+	for i := range l.suspects {
+		s, base := &l.suspects[i], uint32(0)
+		s.device = correct
+		for _, index := range s.faults[:s.count] {
+			f := &l.faults[index]
+			f.build(&s.device)
+			if s.needs |= f.needs; f.needs == 0 {
+				base = base<<8 | uint32(index+1)
+			}
+		}
+		key, known := familyOf[base]
+		if !known {
+			// The first of a family is its simplest member, and so has no other faults.
+			key, familyOf[base] = len(l.families), len(l.families)
+			l.families = append(l.families, family{base: s.device})
+		}
+		l.families[key].members = append(l.families[key].members, s)
+	}
+}
+
+// Replay clears the suspects that would not have given these vectors. want[i] belongs to got[i].
+func (l *Lineup) Replay(got []vector.Vector, want []Outcome) {
+	var left []*suspect
+	for i := range l.families {
+		left = left[:0]
+		for _, s := range l.families[i].members {
+			if !s.cleared.Load() {
+				left = append(left, s)
+			}
+		}
+		l.replayFamily(i, left, got, want)
+	}
+}
+
+func (l *Lineup) replayFamily(index int, left []*suspect, got []vector.Vector, want []Outcome) {
+	base := trial{device: &l.families[index].base, watched: needsOf(left)}
+	for i := 0; i < len(got) && len(left) > 0; i++ {
+		v, agrees := &got[i], !want[i].Failed
+		if index > 0 {
+			base.seen = 0
+			agrees = base.reproduces(l.strict, v)
+		} else {
+			base.seen = flagTraits(want[i].Flags) | traitsOf(l.spec.Function, &v.Operands, want[i].Result, want[i].Flags, base.watched)
+		}
+		if agrees && base.seen&base.watched == 0 {
+			continue
+		}
+		kept := left[:0]
+		for _, s := range left {
+			fits := agrees
+			if s.needs&base.seen != 0 {
+				fits = (&trial{device: &s.device}).reproduces(l.strict, v)
+			}
+			if fits {
+				kept = append(kept, s)
+			} else {
+				s.cleared.Store(true)
+			}
+		}
+		if len(kept) < len(left) {
+			left, base.watched = kept, needsOf(kept)
+		}
+	}
+}
+
+func needsOf(suspects []*suspect) traits {
+	var needs traits
+	for _, s := range suspects {
+		needs |= s.needs
+	}
+	return needs
+}
