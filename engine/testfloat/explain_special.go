@@ -46,10 +46,12 @@ func (x *explainer) originOfNaN(result softfloat.Bits) string {
 		return "its default NaN"
 	}
 	if x.function.Op == softfloat.Convert {
-		return "one with the sign and the leading payload of a"
+		return "one made from the sign and the payload of a"
 	}
 	for i, operand := range x.Operands {
-		if operand.Bits == result {
+		if operand.Bits == result && x.is(i, ieee.SignalingNaN) {
+			return finding.SideName(i) + " itself, left signaling by a slip in SoftFloat that TestFloat's vectors share"
+		} else if operand.Bits == result {
 			return finding.SideName(i) + " itself"
 		}
 	}

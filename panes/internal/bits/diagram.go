@@ -6,7 +6,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/floatinfo"
-	"github.com/ulpscope/ulpscope/engine/ieee"
+	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 )
 
@@ -17,6 +17,21 @@ const (
 	fractionField
 	fieldCount
 )
+
+// Diagram draws the bits of one or two values of any width, field by field, with
+// carets under those that differ.
+type Diagram struct {
+	Pens *styled.Pens
+	// Bits is the width of a value, and Fraction that of its last field. An integer is all one field.
+	Bits, Fraction int
+	// IntegerBit says that the last field is a whole significand, as the x87's is.
+	IntegerBit bool
+	Values     []softfloat.Bits
+	// Gutter starts the row of a value, or with -1 any other row. Its width is always the same.
+	Gutter func(value int) styled.Line
+	// Width is the cells that a row may take.
+	Width int
+}
 
 // gap stands for a blank cell among the bit numbers of a [strip].
 const gap = -1
@@ -33,27 +48,27 @@ type spacing struct {
 }
 
 // spacings run from the widest to the tightest.
-var spacings = [...]spacing{{4, 5}, {4, 2}, {8, 2}, {8, 1}, {64, 1}}
+var spacings = [...]spacing{{4, 5}, {4, 2}, {8, 2}, {8, 1}, {128, 1}}
 
-func fieldOf(format ieee.Format, bit int) int {
+func (d Diagram) fieldOf(bit int) int {
 	switch {
-	case bit == format.Width()-1:
+	case bit < d.Fraction:
+		return fractionField
+	case bit == d.Bits-1:
 		return signField
-	case bit >= format.FractionBits():
-		return exponentField
 	}
-	return fractionField
+	return exponentField
 }
 
-func newStrip(format ieee.Format, s spacing) strip {
+func (d Diagram) newStrip(s spacing) strip {
 	var cells strip
-	for bit := format.Width() - 1; bit >= 0; bit-- {
+	for bit := d.Bits - 1; bit >= 0; bit-- {
 		cells = append(cells, bit)
 		switch {
 		case bit == 0:
-		case fieldOf(format, bit) != fieldOf(format, bit-1):
+		case d.fieldOf(bit) != d.fieldOf(bit-1):
 			cells = append(cells, slices.Repeat(strip{gap}, s.fieldGap)...)
-		case fieldOf(format, bit) == fractionField && bit%s.group == 0:
+		case d.fieldOf(bit) == fractionField && bit%s.group == 0:
 			cells = append(cells, gap)
 		}
 	}
@@ -61,61 +76,64 @@ func newStrip(format ieee.Format, s spacing) strip {
 }
 
 // strips lays the bits out in as few rows as fit, and then as widely as fits.
-func (c canvas) strips() []strip {
-	room := max(c.width-c.gutter(0).Width(), 1)
+func (d Diagram) strips() []strip {
+	room := max(d.Width-d.Gutter(0).Width(), 1)
 	for _, s := range spacings {
-		if cells := newStrip(c.view.Format, s); len(cells) <= room {
+		if cells := d.newStrip(s); len(cells) <= room {
 			return []strip{cells}
 		}
 	}
-	return slices.Collect(slices.Chunk(newStrip(c.view.Format, spacings[len(spacings)-1]), room))
+	return slices.Collect(slices.Chunk(d.newStrip(spacings[len(spacings)-1]), room))
 }
 
-// diagram draws the bits of the values, with carets under those that differ.
-func (c canvas) diagram(named, numbered bool) []styled.Line {
+// Lines draws the diagram, perhaps under the names of the fields and the numbers of the bits.
+func (d Diagram) Lines(named, numbered bool) []styled.Line {
 	var rows []styled.Line
-	strips := c.strips()
+	strips := d.strips()
 	for _, cells := range strips {
 		if named {
-			rows = append(rows, c.gutter(-1).Join(c.fieldNames(cells)))
+			rows = append(rows, d.Gutter(-1).Join(d.fieldNames(cells)))
 		}
 		if numbered {
-			rows = append(rows, c.gutter(-1).Join(c.bitNumbers(cells)))
+			rows = append(rows, d.Gutter(-1).Join(d.bitNumbers(cells)))
 		}
-		rows = append(rows, c.bitRows(cells)...)
+		rows = append(rows, d.bitRows(cells)...)
 	}
 	return rows
 }
 
-// differing has a bit set wherever the two values differ.
-func (c canvas) differing() uint64 {
-	if !c.isPair() {
-		return 0
+func bitOf(x softfloat.Bits, bit int) uint64 {
+	if bit >= 64 {
+		return x.Hi >> (bit - 64) & 1
 	}
-	return c.view.Stored[0].Value.Bits ^ c.view.Stored[1].Value.Bits
+	return x.Lo >> bit & 1
 }
 
-func (c canvas) bitRows(cells strip) []styled.Line {
+func (d Diagram) differs(bit int) bool {
+	return len(d.Values) == 2 && bitOf(d.Values[0], bit) != bitOf(d.Values[1], bit)
+}
+
+func (d Diagram) bitRows(cells strip) []styled.Line {
 	var rows []styled.Line
-	for side, s := range c.view.Stored {
-		row := c.gutter(side)
+	for side, value := range d.Values {
+		row := d.Gutter(side)
 		for _, bit := range cells {
 			if bit == gap {
 				row = row.Space(1)
 				continue
 			}
-			pen := c.pens.Series[fieldOf(c.view.Format, bit)]
-			if c.differing()>>bit&1 == 1 {
-				pen = c.pens.FailingDigits
+			pen := d.Pens.Series[d.fieldOf(bit)]
+			if d.differs(bit) {
+				pen = d.Pens.FailingDigits
 			}
-			row = row.Add(pen, strconv.FormatUint(s.Value.Bits>>bit&1, 2))
+			row = row.Add(pen, strconv.FormatUint(bitOf(value, bit), 2))
 		}
 		rows = append(rows, row)
 	}
-	carets, marked := c.gutter(-1), false
+	carets, marked := d.Gutter(-1), false
 	for i, bit := range cells {
-		if bit != gap && c.differing()>>bit&1 == 1 {
-			carets, marked = carets.Space(c.gutter(-1).Width()+i-carets.Width()).Add(c.pens.Fail, "^"), true
+		if bit != gap && d.differs(bit) {
+			carets, marked = carets.Space(d.Gutter(-1).Width()+i-carets.Width()).Add(d.Pens.Fail, "^"), true
 		}
 	}
 	if marked {
@@ -125,31 +143,43 @@ func (c canvas) bitRows(cells strip) []styled.Line {
 }
 
 // fieldNames writes over each field the longest of its names that ends before the next field.
-func (c canvas) fieldNames(cells strip) styled.Line {
+func (d Diagram) fieldNames(cells strip) styled.Line {
 	names := [fieldCount][]string{{"sign", "±"}, {"exponent", "exp", "e"}, {"fraction", "frac", "f"}}
+	if d.IntegerBit {
+		names[fractionField] = []string{"significand", "sig", "s"}
+	}
 	var row styled.Line
 	for field := range fieldCount {
-		start := slices.IndexFunc(cells, func(bit int) bool { return bit != gap && fieldOf(c.view.Format, bit) == field })
-		room := slices.IndexFunc(cells, func(bit int) bool { return bit != gap && fieldOf(c.view.Format, bit) > field }) - 1 - start
+		start := slices.IndexFunc(cells, func(bit int) bool { return bit != gap && d.fieldOf(bit) == field })
+		room := slices.IndexFunc(cells, func(bit int) bool { return bit != gap && d.fieldOf(bit) > field }) - 1 - start
 		if room < 0 {
-			room = c.width - c.gutter(-1).Width() - start
+			room = d.Width - d.Gutter(-1).Width() - start
 		}
 		if i := slices.IndexFunc(names[field], func(name string) bool { return styled.Width(name) <= room }); start >= 0 && i >= 0 {
-			row = row.Space(start-row.Width()).Add(c.pens.Series[field], names[field][i])
+			row = row.Space(start-row.Width()).Add(d.Pens.Series[field], names[field][i])
 		}
 	}
 	return row
 }
 
 // bitNumbers numbers the first bit of each group.
-func (c canvas) bitNumbers(cells strip) styled.Line {
+func (d Diagram) bitNumbers(cells strip) styled.Line {
 	var row styled.Line
 	for i, bit := range cells {
 		if bit != gap && (i == 0 || cells[i-1] == gap && i > row.Width()) {
-			row = row.Space(i-row.Width()).Add(c.pens.Muted, strconv.Itoa(bit))
+			row = row.Space(i-row.Width()).Add(d.Pens.Muted, strconv.Itoa(bit))
 		}
 	}
 	return row
+}
+
+// diagram draws the values in the format on screen.
+func (c canvas) diagram(named, numbered bool) []styled.Line {
+	d := Diagram{Pens: c.pens, Bits: c.view.Format.Width(), Fraction: c.view.Format.FractionBits(), Gutter: c.gutter, Width: c.width}
+	for _, s := range c.view.Stored {
+		d.Values = append(d.Values, softfloat.Bits{Lo: s.Value.Bits})
+	}
+	return d.Lines(named, numbered)
 }
 
 // everyFormat draws the bits and the exact values in the formats that are not on screen.
