@@ -120,6 +120,10 @@ func (k kernel) permitsMulAdd(in operands, got softfloat.Bits) bool {
 		}
 	}
 	for _, reading := range k.readings(in) {
+		// A fused result is never wrong, and may be flushed where the formula's is not tiny.
+		if fused := k.round(k.function, reading); got == fused.low || fused.orZero && t.Class(got) == ieee.Zero {
+			return true
+		}
 		product := k.round(multiply, reading)
 		addTo(product.low, reading[2])
 		if product.high != product.low {
@@ -132,7 +136,7 @@ func (k kernel) permitsMulAdd(in operands, got softfloat.Bits) bool {
 	return results.permit(valueOf(t, got), func() exact {
 		product := new(big.Rat).Mul(rational(valueOf(t, in[0])), rational(valueOf(t, in[1])))
 		return exact{value: sum(product, rational(valueOf(t, in[2])))}
-	}) || got == k.round(k.function, in).low // a fused result is never wrong
+	})
 }
 
 // extremes are the least and the greatest results that a formula may give.

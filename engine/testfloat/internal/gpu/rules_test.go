@@ -128,6 +128,8 @@ func TestSubnormals(t *testing.T) {
 		{"nor sqrt", "f32_sqrt", everything, "00200000", "1F800000 0", "20800000"},
 		{"but fma", "f32_mulAdd", everything, "00400000 4B000000 0", "0B800000", "0"},
 		{"fma otherwise", "f32_mulAdd", flushing, "00400000 4B000000 0", "0B800000 0 0C000000", "0C000001"},
+		{"a fused result is tiny", "f32_mulAdd", flushing, "00800000 33800000 80800000", "80800000 80000000", "80400000"},
+		{"a fused result kept", "f32_mulAdd", everything, "00800000 33800000 80800000", "80800000", "80000000"},
 		{"fma's product", "f16_mulAdd", flushing, "0400 3800 0800", "0800 0900 0A00", "07FF 0A01"},
 	})
 }
