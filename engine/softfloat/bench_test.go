@@ -1,0 +1,90 @@
+//go:build unix
+
+package softfloat_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os/exec"
+	"syscall"
+	"testing"
+	"time"
+
+	sf "github.com/ulpscope/ulpscope/engine/softfloat"
+)
+
+// timesoftfloat cycles through the pairs of 32 operands of each type. Ours are
+// as many, and mixed in the same way: a zero, a one, then half near 1, a
+// quarter of middling size and a quarter from the whole range.
+const operandCount = 32
+
+func timedOperands(f sf.Function) (x [operandCount]sf.Bits) {
+	t, r := f.Operand, aimer{rand.New(rand.NewPCG(5, 0))}
+	for i := range x {
+		if t.IsInteger() {
+			x[i] = r.number(t)
+			continue
+		}
+		spread := min([]int{16, 40, 128, t.Bias()}[i%4], t.Bias())
+		negative := r.IntN(2) == 0 && f.Op != sf.Sqrt
+		x[i] = t.FromFields(negative, t.Bias()+r.IntN(2*spread+1)-spread, r.pattern(t.Precision()-1))
+	}
+	if t.IsFloat() {
+		x[0], x[1] = t.Zero(true), t.FromFields(false, t.Bias(), sf.Bits{})
+	}
+	return x
+}
+
+// BenchmarkFunction times each function on one core. With timesoftfloat on
+// PATH it runs that next, and reports our speed as a share of its speed.
+func BenchmarkFunction(b *testing.B) {
+	for _, f := range sf.Functions() {
+		b.Run(f.String(), func(b *testing.B) {
+			x, eval := timedOperands(f), f.Bind(sf.Mode{})
+			count, start := 0, processorTime(b)
+			for ; b.Loop(); count += operandCount * operandCount {
+				everyPair(eval, &x)
+			}
+			ours := float64(count) / (processorTime(b) - start).Seconds() / 1e6
+			b.ReportMetric(1e3/ours, "ns/op")
+			b.ReportMetric(ours, "Mop/s")
+			if theirs, ok := peerSpeed(b, f); ok {
+				b.ReportMetric(theirs, "peer-Mop/s")
+				b.ReportMetric(ours/theirs, "×peer")
+			}
+		})
+	}
+}
+
+// peerSpeed is timesoftfloat's figure, in millions of operations a second.
+func peerSpeed(b *testing.B, f sf.Function) (speed float64, ok bool) {
+	peer, err := exec.LookPath("timesoftfloat")
+	if err != nil || f.Operand == sf.BF16 || f.Result == sf.BF16 { // it does not time bf16
+		return 0, false
+	}
+	out, err := exec.CommandContext(b.Context(), peer, "-rnear_even", "-tininessafter", "-notexact", "-precision80", f.String()).Output()
+	if err == nil {
+		_, err = fmt.Sscanf(string(out), "%f Mop/s", &speed)
+	}
+	if err != nil {
+		b.Fatalf("timesoftfloat %v: %v", f, err)
+	}
+	return speed, true
+}
+
+//go:noinline
+func everyPair(eval sf.Evaluator, x *[operandCount]sf.Bits) {
+	for i := range uint(operandCount * operandCount) {
+		lap := i / operandCount
+		eval(x[i%operandCount], x[(i+lap)%operandCount], x[(i+3*lap)%operandCount])
+	}
+}
+
+// processorTime is the clock that timesoftfloat uses too. Other programs disturb it less.
+func processorTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
