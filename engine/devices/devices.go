@@ -73,19 +73,15 @@ func NewRequest() finding.Request {
 // Run is an [engine.RunFunc]. It describes and doesn't judge, so its verdict is
 // pass, with or without Vulkan.
 func Run(ctx context.Context, request finding.Request, _ engine.Env) (*finding.Finding, error) {
-	// A driver may hang, and no call into one can be interrupted.
-	found := make(chan Figures, 1)
-	go func() { found <- figuresOf(vk.List()) }()
-	select {
-	case <-ctx.Done():
+	figures := figuresOf(vk.List(ctx))
+	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
-	case figures := <-found:
-		f := &finding.Finding{
-			Kind: Kind, Verdict: finding.Pass, Request: request,
-			Headline: figures.headline(), Evidence: figures.evidence(),
-		}
-		return f, f.SetFigures(figures)
 	}
+	f := &finding.Finding{
+		Kind: Kind, Verdict: finding.Pass, Request: request,
+		Headline: figures.headline(), Evidence: figures.evidence(),
+	}
+	return f, f.SetFigures(figures)
 }
 
 func figuresOf(devices []vk.Info, missing error) Figures {

@@ -1,6 +1,7 @@
 package vk
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -68,7 +69,11 @@ type flagsInfo struct {
 var errClosed = errors.New("the Vulkan device is closed")
 
 // Open opens a device. The caller closes it.
-func Open(options Options) (*Device, error) {
+func Open(ctx context.Context, options Options) (*Device, error) {
+	return await(ctx, func() (*Device, error) { return newDevice(options) }, func(d *Device) { _ = d.Close() })
+}
+
+func newDevice(options Options) (*Device, error) {
 	in, err := newInstance(options.Validate)
 	if err != nil {
 		return nil, err

@@ -191,14 +191,14 @@ func TestOlderDrivers(t *testing.T) {
 
 func TestListAgreesWithOpen(t *testing.T) {
 	device := vktest.Open(t)
-	devices, err := vk.List()
+	devices, err := vk.List(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
 	if _, ok := device.Floats[32]; !ok || device.Name == "" || devices[device.Index].Name != device.Name {
 		t.Errorf("opened %+v of %+v", device.Info, devices)
 	}
-	_, err = vk.Open(vk.Options{Device: "no such device"})
+	_, err = vk.Open(t.Context(), vk.Options{Device: "no such device"})
 	wantError(t, err, device.Name)
 }
 
@@ -206,8 +206,8 @@ func TestNoDriverIsUnavailable(t *testing.T) {
 	for _, variable := range []string{"VK_DRIVER_FILES", "VK_ICD_FILENAMES"} {
 		t.Setenv(variable, filepath.Join(t.TempDir(), "absent.json"))
 	}
-	_, listing := vk.List()
-	_, opening := vk.Open(vk.Options{})
+	_, listing := vk.List(t.Context())
+	_, opening := vk.Open(t.Context(), vk.Options{})
 	for _, err := range []error{listing, opening} {
 		if !errors.Is(err, vk.ErrUnavailable) {
 			t.Errorf("got %v", err)
@@ -216,7 +216,7 @@ func TestNoDriverIsUnavailable(t *testing.T) {
 }
 
 func BenchmarkRun(b *testing.B) {
-	device, err := vk.Open(vk.Options{})
+	device, err := vk.Open(b.Context(), vk.Options{})
 	if err != nil {
 		b.Skip(err)
 	}

@@ -1,6 +1,8 @@
 package vk
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -107,5 +109,19 @@ func TestMemoryOfADiscreteGPU(t *testing.T) {
 		if got := hostMemoryTypes(types, allowed); !slices.Equal(got, want) {
 			t.Errorf("of %b: got %v, want %v", allowed, got, want)
 		}
+	}
+}
+
+func TestADriverThatHangsAsItStartsCanBeLeft(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	release, discarded := make(chan struct{}), make(chan int)
+	_, err := await(ctx, func() (int, error) {
+		cancel()
+		<-release
+		return 7, nil
+	}, func(made int) { discarded <- made })
+	close(release)
+	if late := <-discarded; !errors.Is(err, context.Canceled) || late != 7 {
+		t.Errorf("got %v, and %d was discarded", err, late)
 	}
 }

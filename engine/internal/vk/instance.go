@@ -1,6 +1,7 @@
 package vk
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -118,11 +119,40 @@ func extensionNames(c commands, function string, leading ...any) ([]string, erro
 }
 
 // List describes every device. With no error, there is at least one.
-func List() ([]Info, error) {
+func List(ctx context.Context) ([]Info, error) { return await(ctx, listDevices, func([]Info) {}) }
+
+func listDevices() ([]Info, error) {
 	in, err := newInstance(false)
 	if err != nil {
 		return nil, err
 	}
 	infos, err := in.devices()
 	return infos, errors.Join(err, in.close())
+}
+
+// await waits for start or for the end of ctx. A driver may hang as it starts, and
+// no call into one can be interrupted. What start makes too late goes to discard.
+func await[T any](ctx context.Context, start func() (T, error), discard func(T)) (T, error) {
+	type outcome struct {
+		made T
+		err  error
+	}
+	done := make(chan outcome)
+	go func() {
+		made, err := start()
+		select {
+		case done <- outcome{made, err}:
+		case <-ctx.Done():
+			if err == nil {
+				discard(made)
+			}
+		}
+	}()
+	select {
+	case o := <-done:
+		return o.made, o.err
+	case <-ctx.Done():
+		var nothing T
+		return nothing, context.Cause(ctx)
+	}
 }

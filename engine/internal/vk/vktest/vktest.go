@@ -17,7 +17,7 @@ import (
 func Open(t testing.TB) *vk.Device {
 	t.Helper()
 	t.Setenv("MESA_SHADER_CACHE_DISABLE", "true") // leaves the home folder alone
-	device, err := vk.Open(vk.Options{Validate: true})
+	device, err := vk.Open(t.Context(), vk.Options{Validate: true})
 	if errors.Is(err, vk.ErrUnavailable) {
 		t.Skip(err)
 	}

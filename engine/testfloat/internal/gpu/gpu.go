@@ -37,10 +37,7 @@ type Target struct {
 
 // Open opens the device whose index or name is given, or the best one for "".
 func Open(ctx context.Context, name string) (*Target, error) {
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	device, err := vk.Open(vk.Options{Device: name})
+	device, err := vk.Open(ctx, vk.Options{Device: name})
 	if err != nil {
 		return nil, err
 	}
