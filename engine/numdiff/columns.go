@@ -116,6 +116,9 @@ type namedColumn struct {
 	columnStats
 	// firstRows quotes the column's first failure, for the first few columns.
 	firstRows []Row
+	// lastSeen is the last line that has the column, of those where some number differs.
+	lastSeen int64
+	aside    string
 }
 
 // columnSet gathers columns by label.
@@ -131,9 +134,16 @@ func (s *columnSet) add(l *layout, above headings, comma bool) {
 	if l.labels = labelsOf(&s.line, above, 0, len(l.columns)); len(l.labels) > maxColumns {
 		l.labels[maxColumns] = otherColumns
 	}
+	var lastLine int64
 	for i := range l.columns {
-		if !l.columns[i].empty() {
-			s.named(l.labels[i]).merge(&l.columns[i])
+		if c := &l.columns[i]; !c.empty() {
+			s.named(l.labels[i]).merge(c)
+			lastLine = max(lastLine, c.tolerated.lastLine, c.failing.lastLine)
+		}
+	}
+	for _, label := range l.labels {
+		if c := s.byLabel[label]; c != nil {
+			c.lastSeen = max(c.lastSeen, lastLine)
 		}
 	}
 }
@@ -172,6 +182,7 @@ func (s *columnSet) figures() []Column {
 		finite := c.finite()
 		columns[i] = Column{
 			Label:     c.label,
+			Aside:     c.aside,
 			Differing: finite.count + c.nonFinite - c.bothNaN,
 			Failing:   c.failing.count + c.nonFinite,
 			MaxAbs:    finding.Float(finite.maxAbs.abs),

@@ -35,13 +35,14 @@ func (t *totals) quote(rows []differingRow, view *blockView) {
 			t.first[row.status()] = append(t.first[row.status()], view.around(row.index, anyField, quotedContext))
 		}
 		if t.firstFailure == nil && row.failing && row.op == align.Both && !row.mismatch {
-			t.firstFailure = firstFailureIn(view.around(row.index, anyField, 0)[0])
+			t.firstFailure = failureIn(view.around(row.index, anyField, 0)[0], "")
 		}
 	}
 }
 
-func firstFailureIn(row Row) *Located {
-	i := slices.IndexFunc(row.Pairs, func(p Pair) bool { return p.Failing })
+// failureIn finds a row's first failing pair, with the label if that is not empty.
+func failureIn(row Row, label string) *Located {
+	i := slices.IndexFunc(row.A.Spans[:len(row.Pairs)], func(s finding.Span) bool { return s.Status == finding.Failing && (label == "" || s.Label == label) })
 	if i < 0 {
 		return nil
 	}
@@ -78,9 +79,9 @@ func (t *totals) excerpts() []finding.Excerpt {
 	add := func(to *[]quotation, title string, rows []Row) {
 		*to = append(*to, quotation{title, len(leading) + len(further), rows})
 	}
-	if results, aside := t.resultColumns(); aside != nil && firstToPart(results).rows != nil {
+	if results, aside := t.columns.results(); aside != nil && results != nil && firstToPart(results).firstRows != nil {
 		lead := firstToPart(results)
-		add(&leading, "First failure in "+lead.label, lead.rows)
+		add(&leading, "First failure in "+lead.label, lead.firstRows)
 	}
 	for i, rows := range t.first[finding.Failing] {
 		if i == 0 {
@@ -107,10 +108,22 @@ func (t *totals) excerpts() []finding.Excerpt {
 	return excerpts
 }
 
-// withoutRowsOf drops the quotations that add nothing to those already made.
+// withoutRowsOf trims from each quotation the rows that those already made have.
 func withoutRowsOf(made, all []quotation) []quotation {
+	isMade := func(row Row) bool {
+		return slices.ContainsFunc(made, func(m quotation) bool { return m.holds(Range{row.Index, row.end()}) })
+	}
+	for i := range all {
+		for q := &all[i]; len(q.rows) > 0 && (isMade(q.rows[0]) || isMade(q.rows[len(q.rows)-1])); {
+			if isMade(q.rows[0]) {
+				q.rows = q.rows[1:]
+			} else {
+				q.rows = q.rows[:len(q.rows)-1]
+			}
+		}
+	}
 	return slices.DeleteFunc(all, func(q quotation) bool {
-		return slices.ContainsFunc(made, func(m quotation) bool { return m.holds(q.span()) })
+		return !slices.ContainsFunc(q.rows, func(row Row) bool { return row.Status != finding.Neutral })
 	})
 }
 

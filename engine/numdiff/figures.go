@@ -43,6 +43,8 @@ type Figures struct {
 	// Rows counts the rows of the aligned files.
 	Rows int64 `json:"rows"`
 
+	// Lead is the failing pair that the headline starts from, if there is one.
+	Lead *Located `json:"lead,omitempty"`
 	// Worst holds the worst pairs, worst first.
 	Worst []Located `json:"worst"`
 	// Columns holds the columns with differences, in order of first difference.
@@ -88,6 +90,9 @@ type Column struct {
 	MaxAbs    finding.Float `json:"max_abs"`
 	MaxRel    finding.Float `json:"max_rel"`
 	MeanRel   finding.Float `json:"mean_rel"`
+	// Aside is "timings", "memory", "counts" or "values near zero" for a failing
+	// column that the headline sets aside as such.
+	Aside string `json:"aside,omitempty"`
 	// FirstLine and WorstLine are the lines of a with the first difference and with MaxRel.
 	FirstLine int64 `json:"first_line"`
 	WorstLine int64 `json:"worst_line"`
@@ -103,4 +108,8 @@ type Stretch struct {
 	WorstLine int64 `json:"worst_line"`
 	// Failing counts failing rows, unmatched lines and text mismatches included.
 	Failing int64 `json:"failing"`
+	// FirstFailing is the line of a with the first of them.
+	FirstFailing int64 `json:"first_failing,omitempty"`
+	// NonFinite counts the failing pairs with a NaN or an infinity in them.
+	NonFinite int64 `json:"non_finite,omitempty"`
 }

@@ -17,6 +17,9 @@ func (t *totals) headline() string {
 		}
 		return "Nothing was compared: both inputs are empty."
 	}
+	if t.verdict() == finding.Fail && t.imbalance == 0 && !t.rules.FailOnNaN && t.rules.sameBytesAreEqual() && t.differing() == t.failing {
+		return "The lines are the same, but in another order, from line " + finding.Count(t.profile.firstFailing()) + "."
+	}
 	sentences := append(t.aboutLines(), t.aboutNumbers()...)
 	if n := t.outcomes[bothNaN]; n > 0 && !t.rules.FailOnNaN {
 		sentences = append(sentences, fmt.Sprintf("%s NaN on both sides, %s", counted(n, "number is", "numbers are"), from(n, t.firstNaN)))
@@ -28,14 +31,14 @@ func (t *totals) aboutLines() []string {
 	var sentences, clauses []string
 	s := t.structure
 	for side := range s.only {
-		if !s.endsEarly(side, t.lines[side]) {
+		if !s.endsEarly(side, t.lines) {
 			continue
 		}
 		sentences = append(sentences, t.aboutEarlyEnd(side))
-		if extra := &s.only[1-side]; extra.otherLine > t.lines[side] {
+		if extra := &s.only[1-side]; s.missingEnd(side, t.lines) > 0 {
 			extra.count, extra.runs, extra.last = extra.count-extra.runCount, extra.runs-1, 0
 		}
-		if s.cutShort[side] {
+		if s.cutShort[side] || t.structure.lastWords(side) == 1 {
 			s.mismatches.count--
 		}
 	}
@@ -50,7 +53,11 @@ func (t *totals) aboutLines() []string {
 		clauses = append(clauses, fmt.Sprintf("%s has %s (%s)", finding.SideName(side), finding.Plural(extra.count, "extra line"), where))
 	}
 	if n := s.mismatches.count; n > 0 {
-		clauses = append(clauses, fmt.Sprintf("%s in text (%s)", counted(n, "line differs", "lines differ"), from(n, s.mismatches.first)))
+		where := from(n, s.mismatches.first)
+		if s.firstReason != "" {
+			where += ": " + s.firstReason
+		}
+		clauses = append(clauses, fmt.Sprintf("%s in text (%s)", counted(n, "line differs", "lines differ"), where))
 	}
 	if clauses != nil {
 		sentences = append(sentences, strings.Join(clauses, "; "))
@@ -68,8 +75,12 @@ func (t *totals) aboutEarlyEnd(side int) string {
 		where = "partway through"
 	}
 	sentence := fmt.Sprintf("%s ends early, %s line %s", name, where, finding.Count(t.lines[side]))
-	if extra := t.structure.only[1-side]; extra.otherLine > t.lines[side] {
-		sentence += fmt.Sprintf("; %s has %s", other, finding.Plural(extra.runCount, "more line"))
+	if !t.structure.cutShort[side] && t.structure.lastWords(side) == 1 {
+		row := t.structure.lastMismatch()[0]
+		sentence += ", with " + quoted([...]string{row.A.Text, row.B.Text}[side])
+	}
+	if missing := t.structure.missingEnd(side, t.lines); missing > 0 {
+		sentence += fmt.Sprintf("; %s has %s", other, finding.Plural(missing, "more line"))
 	}
 	return sentence
 }
@@ -161,7 +172,7 @@ func (t *totals) aboutFailingNumbers() []string {
 	if likeness := t.likenessClause(); likeness != "" && t.failing == t.differing() {
 		return []string{sentence + ", " + likeness, t.aboutFirstFailure()}
 	}
-	if noise, isNoise := t.aboutTinyValues(); isNoise && !t.rules.hasLimit() {
+	if noise, isNoise := t.aboutTinyValues(); isNoise && !t.rules.abs.given {
 		return []string{sentence, noise}
 	}
 	return append([]string{sentence}, t.story()...)
@@ -171,6 +182,9 @@ func (t *totals) aboutFirstFailure() string { return "The first is " + pairAt(t.
 
 // share starts a sentence: "7 of 64 numbers differ".
 func (t *totals) share(n int64, singular, plural string) string {
+	if t.compared == 1 {
+		return "The one number " + singular
+	}
 	if n != 1 {
 		singular = plural
 	}

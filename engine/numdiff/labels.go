@@ -2,6 +2,7 @@ package numdiff
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -27,6 +28,8 @@ func labelsOf(line *numtext.Line, above headings, first, end int) []string {
 		}
 		if label == "" && i == 0 && line.Words > 0 {
 			label = wordsAfter(line)
+		} else if label == "" && i == 0 && headed == nil {
+			label = listName(above)
 		}
 		if label != "" {
 			base, baseAt = label+" #", i
@@ -69,7 +72,7 @@ func wordsBefore(line *numtext.Line, i int) (label string, explicit bool) {
 	words := strings.Fields(phrase)
 	words = words[max(0, len(words)-maxLabelWords):]
 	// A number in mid-sentence is better named after the one before it than "on" or "is".
-	if i > 0 && !explicit && len(words) == 1 && isFillerWord(words[0]) {
+	if i > 0 && !explicit && len(words) == 1 && (isFillerWord(words[0]) || namesFollow(line, words[0])) {
 		return "", false
 	}
 	return tidyLabel(words), explicit
@@ -84,6 +87,25 @@ func wordsAfter(line *numtext.Line) string {
 		return ""
 	}
 	return tidyLabel(words[:min(len(words), maxLabelWords)])
+}
+
+// namesFollow reports a statistic's name in a line such as "1000 ave 1010 max 982 min", where names follow their numbers.
+func namesFollow(line *numtext.Line, word string) bool {
+	isStatistic := func(word string) bool { return word == "ave" || word == "avg" || word == "max" || word == "min" }
+	return isStatistic(word) && isStatistic(string(bytes.TrimSpace(line.Text[line.Numbers[len(line.Numbers)-1].End:])))
+}
+
+// listName is the name that a line such as `"forces": [` gives to the numbers below it.
+func listName(above headings) string {
+	if len(above) == 0 {
+		return ""
+	}
+	heading := string(bytes.TrimSpace(above[0]))
+	name := strings.TrimRight(heading, " :=[(")
+	if words := strings.Fields(name); name != heading && len(words) <= maxLabelWords {
+		return tidyLabel(words)
+	}
+	return ""
 }
 
 func isFillerWord(word string) bool {
@@ -119,11 +141,15 @@ func tidyLabel(words []string) string {
 
 // headedColumns names the numbers of a line from the nearest heading with as many fields.
 func headedColumns(line *numtext.Line, above headings) []string {
-	for _, heading := range above {
-		heading = bytes.TrimLeft(heading, "#%! \t")
+	for _, original := range above {
+		heading := bytes.TrimLeft(original, "#%! \t")
 		separator := separatorOf(heading)
 		names, fields := splitFields(heading, separator), splitFields(line.Text, separator)
-		if len(names) != len(fields) || isUnitsRow(heading, names) || separator == ' ' && line.Words >= len(line.Numbers) {
+		// pandas and R print no name above the index.
+		if len(names) > 1 && len(names)+1 == len(fields) && original[0] == ' ' && line.Numbers[0].Integer {
+			names = slices.Insert(names, 0, field{})
+		}
+		if len(names) != len(fields) || isUnitsRow(heading, names) || separator == ' ' && line.Words >= len(line.Numbers) || listName(headings{heading}) != "" {
 			continue
 		}
 		labels := make([]string, len(line.Numbers))

@@ -2,7 +2,9 @@ package numdiff
 
 import (
 	"bytes"
+	"strings"
 
+	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/numtext"
 )
 
@@ -62,29 +64,84 @@ func (p *linePair) number(side, i int) number {
 // comparable reports whether the scanned lines have the same text, so that their numbers pair up.
 func (p *linePair) comparable() bool {
 	a, b := &p.lines[sideA], &p.lines[sideB]
-	if !a.SameText(b) || p.cutShort(sideA) || p.cutShort(sideB) {
+	if !a.SameText(b) || p.cutShort(sideA) || p.cutShort(sideB) || p.movesCell() {
 		return false
 	}
 	// Every comma is between two holes only in a CSV row or in decimals read wrongly.
 	return len(a.Skeleton) == len(a.Numbers) || !p.hidesDecimalComma()
 }
 
-// cutShort reports that the side's last line stops within the other's line, as
-// when a run is killed while it writes. What is left of the number may pass any tolerance.
+// cutShort reports that the side's last line stops short of the other's, as when
+// a run is killed while it writes. What is left of a number may pass any tolerance.
 func (p *linePair) cutShort(side int) bool {
-	short, long := p.raw[side], p.raw[1-side]
-	if endsLine(short) || !endsLine(long) || len(short) == 0 || !bytes.HasPrefix(long, short) {
+	if endsLine(p.raw[side]) || !endsLine(p.raw[1-side]) || p.lines[side].Blank() {
 		return false
 	}
-	if !p.lines[sideA].SameText(&p.lines[sideB]) {
-		return true
+	short, long := &p.lines[side], &p.lines[1-side]
+	if !short.SameText(long) {
+		// A number cut after its sign or its e leaves those as text.
+		return bytes.HasPrefix(p.raw[1-side], p.raw[side]) || bytes.HasPrefix(long.Skeleton, bytes.TrimRight(short.Skeleton, "+-eEdD"))
 	}
-	last := len(p.lines[side].Numbers) - 1
-	if last < 0 {
+	last := len(short.Numbers) - 1
+	if last < 0 || int(short.Numbers[last].End) < len(short.Text) {
 		return false
 	}
-	a, b := p.number(sideA, last), p.number(sideB, last)
-	return a.Finite() && b.Finite() && distanceBetween(a, b).Abs != 0
+	a, b := p.number(side, last), p.number(1-side, last)
+	if !a.Finite() || !b.Finite() || distanceBetween(a, b).Abs == 0 {
+		return false
+	}
+	// %g drops a digit now and then, and one side may print fewer throughout.
+	lost := func(i int) int { return len(p.number(1-side, i).text()) - len(p.number(side, i).text()) }
+	return bytes.HasPrefix(b.text(), a.text()) || lost(last) >= 2 && (last == 0 || lost(last-1) < lost(last)-1)
+}
+
+// movesCell reports rows of a tab-separated table with an empty cell in
+// different places. There, tabs are not just white space.
+func (p *linePair) movesCell() bool {
+	a, b := &p.lines[sideA], &p.lines[sideB]
+	tabs := func(text []byte) int { return bytes.Count(text, []byte{'\t'}) }
+	if !hasEmptyCell(a.Text) || tabs(a.Text) != tabs(b.Text) {
+		return false
+	}
+	var fromA, fromB int32
+	for i := range a.Numbers {
+		toA, toB := a.Numbers[i].Start, b.Numbers[i].Start
+		if tabs(a.Text[fromA:toA]) != tabs(b.Text[fromB:toB]) {
+			return true
+		}
+		fromA, fromB = toA, toB
+	}
+	return false
+}
+
+func hasEmptyCell(line []byte) bool {
+	first := bytes.IndexByte(line, '\t')
+	return first == 0 || first > 0 && (bytes.Contains(line[first:], []byte("\t\t")) || bytes.HasSuffix(withoutEnding(line), []byte("\t")))
+}
+
+// mismatchReason says how the scanned lines differ in text, where that is easily missed.
+func (p *linePair) mismatchReason() string {
+	a, b := &p.lines[sideA], &p.lines[sideB]
+	without := func(line *numtext.Line, chars string) string {
+		return strings.Map(func(r rune) rune {
+			if strings.ContainsRune(chars, r) {
+				return -1
+			}
+			return r
+		}, string(line.Skeleton))
+	}
+	const separators = ",;| "
+	switch {
+	case a.SameText(b) && p.movesCell():
+		return "an empty cell is elsewhere"
+	case a.SameText(b):
+		return ""
+	case without(a, separators) == without(b, separators):
+		return "in the separators"
+	case without(a, separators+string(numtext.Hole)) == without(b, separators+string(numtext.Hole)):
+		return finding.Plural(int64(len(a.Numbers)), "number") + " against " + finding.Count(int64(len(b.Numbers)))
+	}
+	return ""
 }
 
 func endsLine(raw []byte) bool { return len(raw) > 0 && raw[len(raw)-1] == '\n' }

@@ -42,6 +42,16 @@ func listed(items []string) string {
 
 func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
+// quoted puts a line of an input in quotation marks, cut to fit a headline.
+func quoted(line string) string {
+	const longest = 40
+	runes := []rune(strings.Join(strings.Fields(line), " "))
+	if len(runes) > longest {
+		runes = append(runes[:longest-1], '…')
+	}
+	return `"` + string(runes) + `"`
+}
+
 func place(label string, line int64) string { return label + " on line " + finding.Count(line) }
 
 // pairAt names a pair's place, and its values where they are short enough to read there.

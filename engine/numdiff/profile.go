@@ -21,7 +21,7 @@ func (p *profile) add(rows []differingRow) {
 			s.extend(&Stretch{FirstLine: line, MaxAbs: finding.Float(row.maxAbs), MaxRel: finding.Float(row.maxRel), WorstLine: line})
 		}
 		if s.LastLine = line; row.failing {
-			s.Failing++
+			s.Failing, s.FirstFailing, s.NonFinite = s.Failing+1, earliest(s.FirstFailing, line), s.NonFinite+int64(row.nonFinite)
 		}
 	}
 }
@@ -48,7 +48,15 @@ func (s *Stretch) extend(later *Stretch) {
 		s.MaxAbs = later.MaxAbs
 	}
 	s.LastLine = max(s.LastLine, later.LastLine)
-	s.Failing += later.Failing
+	s.Failing, s.FirstFailing = s.Failing+later.Failing, earliest(s.FirstFailing, later.FirstFailing)
+	s.NonFinite += later.NonFinite
+}
+
+func (p *profile) firstFailing() (line int64) {
+	for _, s := range p.stretches {
+		line = earliest(line, s.FirstFailing)
+	}
+	return line
 }
 
 // figures lists the stretches with differences. Lines of b beyond the end of a count at its last line.
@@ -57,6 +65,7 @@ func (p *profile) figures(length int64) []Stretch {
 	for _, s := range p.stretches {
 		if s.FirstLine > 0 {
 			s.FirstLine, s.LastLine, s.WorstLine = min(s.FirstLine, last), min(s.LastLine, last), min(s.WorstLine, last)
+			s.FirstFailing = min(s.FirstFailing, last)
 			kept = append(kept, s)
 		}
 	}

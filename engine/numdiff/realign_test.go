@@ -63,6 +63,29 @@ func TestDifferentValuesStayInStep(t *testing.T) {
 	}
 }
 
+func TestShortValuesStayInStep(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	for _, values := range []int{10, 100} {
+		draw := func() string {
+			return join(generate(3000, func(int) string { return fmt.Sprint(random.IntN(values)) }))
+		}
+		if r := compare(t, draw(), draw(), numdiff.Options{}); r.Compared != 3000 {
+			t.Errorf("%d values: %s", values, r.Headline)
+		}
+	}
+}
+
+func TestRealignsSparserOutput(t *testing.T) {
+	line := func(i int, noise float64) string { return fmt.Sprintf("%d %.14f", i, math.Sin(float64(i)/100)+2+noise) }
+	for _, stride := range []int{2, 10, 100} {
+		a := generate(200*stride+1, func(i int) string { return line(i, 0) })
+		b := generate(201, func(i int) string { return line(i*stride, 1e-12) })
+		if r := compare(t, join(a), join(b), tolerance(t, "rel 1e-9")); r.Compared != 402 || r.Failing != 0 {
+			t.Errorf("every %d: %s", stride, r.Headline)
+		}
+	}
+}
+
 func TestLinesThatPassAreNotPulledApart(t *testing.T) {
 	ramp := generate(201, func(i int) string { return fmt.Sprint(i) })
 	if r := compare(t, join(ramp[:200]), join(ramp[1:]), tolerance(t, "abs 1")); r.Verdict != finding.Pass {
@@ -153,7 +176,7 @@ func TestFastPathsChangeNoFigure(t *testing.T) {
 	a, b = edited(random, a, 20), edited(random, slices.Concat(b[:8000], a[8000:16000], b[16000:]), 20)
 	options := tolerance(t, "rel 2e-10 abs 1e-11")
 	fast := compare(t, join(a), join(b), options)
-	options.Ignore = []string{"absent"}
+	options.Ignore = []string{`[7]{40}`}
 	if slow := compare(t, join(a), join(b), options); string(slow.Finding.Figures) != string(fast.Finding.Figures) {
 		t.Errorf("fast: %s\nslow: %s", fast.Headline, slow.Headline)
 	}

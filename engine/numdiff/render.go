@@ -57,6 +57,15 @@ func (v *blockView) quote(index, field, context int) func() []Row {
 	return render
 }
 
+func (v *blockView) mismatchReason(index int) (reason string) {
+	for raw := range v.from(index) {
+		v.pair.Scan(sideA, raw.text[sideA])
+		v.pair.Scan(sideB, raw.text[sideB])
+		return v.pair.mismatchReason()
+	}
+	return ""
+}
+
 func (v *blockView) render(raw rawRow, field, limit int) Row {
 	row := Row{Index: v.firstRow + int64(raw.index), Count: 1}
 	var spans [2][]finding.Span

@@ -26,8 +26,9 @@ type rules struct {
 	comma  [2]bool
 	// extremeLimit marks a limit near the ends of float64's range, which needs exact arithmetic throughout.
 	extremeLimit bool
-	// allPlain says that lines are read as they stand, and that a pair's gap is enough to judge it.
-	allPlain bool
+	// readsPlain says that lines of plain numbers are read as they stand, and
+	// allPlain that besides, a pair's gap is enough to judge it.
+	readsPlain, allPlain bool
 }
 
 // limit is one tolerance.
@@ -68,8 +69,9 @@ func newRules(options Options) (*rules, error) {
 		return nil, fmt.Errorf("decimal-comma wants a, b or both, not %q", side)
 	}
 	r.extremeLimit = r.abs.isExtreme() || r.rel.isExtreme() || r.lastDigit.isExtreme()
-	r.allPlain = !r.extremeLimit && !r.lastDigit.given && r.ulps < 0 && options.As == "" && options.DecimalComma == "" && len(options.Ignore) == 0
 	r.ignore, err = newIgnorer(options.Ignore)
+	r.readsPlain = options.DecimalComma == "" && r.ignore.sparesPlain()
+	r.allPlain = r.readsPlain && !r.extremeLimit && !r.lastDigit.given && r.ulps < 0 && options.As == ""
 	return r, err
 }
 

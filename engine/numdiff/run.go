@@ -50,6 +50,7 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if err != nil {
 		return nil, err
 	}
+	sums.columns.setAside()
 	figures := sums.figures()
 	result := &finding.Finding{
 		Kind: Kind, Verdict: sums.verdict(), Headline: sums.headline(), Request: request,

@@ -15,6 +15,8 @@ type counts struct {
 	textRows, ignoredLines int64
 	// strayBlanks counts blank lines that one side lacks.
 	strayBlanks int64
+	// imbalance adds the hashes of a's lines in failing rows, and subtracts those of b's.
+	imbalance uint64
 }
 
 func (c *counts) differing() int64 {
@@ -30,6 +32,7 @@ func (c *counts) merge(other *counts) {
 	c.textRows += other.textRows
 	c.ignoredLines += other.ignoredLines
 	c.strayBlanks += other.strayBlanks
+	c.imbalance += other.imbalance
 }
 
 // sample is one differing pair, by its line in a.
@@ -43,6 +46,8 @@ type extent struct {
 	count int64
 	// integers counts the pairs with an integer in them.
 	integers int64
+	// decades has a bit for each bin of the histogram that a failing pair is in.
+	decades uint32
 	// maxSize is the largest magnitude of the values themselves.
 	maxSize, sumAbs, sumRel float64
 	first, maxAbs, maxRel   sample
@@ -65,6 +70,7 @@ func (e *extent) merge(other *extent) {
 	}
 	e.count += other.count
 	e.integers += other.integers
+	e.decades |= other.decades
 	e.sumAbs += other.sumAbs
 	e.sumRel += other.sumRel
 	e.maxSize = max(e.maxSize, other.maxSize)

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 )
@@ -22,6 +22,10 @@ func (t *totals) aboutTinyValues() (sentence string, holds bool) {
 	for decade := -5; decade <= -3; decade++ {
 		rest, large := t.histogram.split(decade)
 		if large.count == 0 || large.maxSize >= tiny || large.maxSize > smaller*cmp.Or(rest.maxSize, tiny) || !inRange(large.maxSize) {
+			continue
+		}
+		// With no larger values to go by, only a change of sign tells noise from small units.
+		if rest.count == 0 && large.maxRel < 1 {
 			continue
 		}
 		var labels []string
@@ -42,157 +46,120 @@ func (t *totals) aboutTinyValues() (sentence string, holds bool) {
 	return "", false
 }
 
-// failedColumn is the finite failures of one column.
-type failedColumn struct {
-	label string
-	*extent
-	rows []Row
-}
-
 // story tells the course of the failures in the columns that look like results.
 func (t *totals) story() []string {
-	results, aside := t.resultColumns()
+	results, aside := t.columns.results()
 	if len(results) == 0 {
-		return []string{t.aboutFirstFailure()}
+		return slices.Concat([]string{"All look like " + listed(aside)}, t.aboutCounts())
 	}
-	first := firstToPart(results)
-	worst := slices.MaxFunc(results, func(x, y failedColumn) int { return cmp.Compare(x.maxRel.rel, y.maxRel.rel) })
-
-	const notableGrowth = 10
-	grows := first.growth() > notableGrowth
-	var course string
-	switch {
-	case grows:
-		course = fmt.Sprintf("the error in %s grows from %s on line %s to %s on line %s",
-			first.label, relative(first.first.rel), finding.Count(first.first.line), first.reached(), finding.Count(first.maxRel.line))
-	case aside == nil && t.firstFailure.LineA == first.first.line:
-		course = "the first is " + pairAt(t.firstFailure)
-	default:
-		course = fmt.Sprintf("the first is %s (%s)", place(first.label, first.first.line), relative(first.first.rel))
+	first, worst := firstToPart(results), slices.MaxFunc(results, byMaxRel)
+	course := "the first is " + pairAt(t.lead())
+	if first.grows() {
+		course = fmt.Sprintf("the error in %s grows from %s on line %s to %s on line %s", first.label,
+			relative(first.failing.first.rel), finding.Count(first.failing.first.line), first.reached(), finding.Count(first.failing.maxRel.line))
 	}
-	switch {
-	case grows && worst.maxRel.rel <= 1.5*first.maxRel.rel:
-	case worst.maxRel.line == first.first.line && worst.label == first.label:
-		course += ", and none is above " + relative(roundedUp(worst.maxRel.rel, 2))
+	top := worst.failing.maxRel
+	switch _, large := t.histogram.split(int(decadeOf(top.rel)) + lowestDecade - 3); {
+	case first.grows() && top.rel <= 1.5*first.failing.maxRel.rel:
+	case worst == first && top.line == first.failing.first.line:
+		course += "; it is also the worst, at " + worst.reached()
+	case large.count == 1:
+		course += fmt.Sprintf("; the one large error is %s, in %s", worst.reached(), place(worst.label, top.line))
 	default:
-		course += fmt.Sprintf("; the worst is %s, in %s", worst.reached(), place(worst.label, worst.maxRel.line))
+		course += fmt.Sprintf("; the worst is %s, in %s", worst.reached(), place(worst.label, top.line))
 	}
 	if aside != nil {
 		course = listed(aside) + " aside, " + course
 	}
-	if ending, ok := t.aboutEnding(results, worst.maxRel.rel); ok {
-		return []string{capitalised(course), ending}
-	}
-	return []string{capitalised(course)}
+	return slices.Concat([]string{capitalised(course)}, t.aboutEnding(results, top.rel), t.aboutCounts())
 }
 
-// firstToPart picks, of the columns that fail first, the one that goes furthest.
-func firstToPart(columns []failedColumn) failedColumn {
-	return slices.MinFunc(columns, func(x, y failedColumn) int {
-		return cmp.Or(cmp.Compare(x.first.line, y.first.line), cmp.Compare(y.growth(), x.growth()))
+func byMaxRel(x, y *namedColumn) int { return cmp.Compare(x.failing.maxRel.rel, y.failing.maxRel.rel) }
+
+// firstToPart picks, of the columns that fail first, the one whose error grows most.
+func firstToPart(columns []*namedColumn) *namedColumn {
+	growth := func(c *namedColumn) float64 {
+		if !c.grows() {
+			return 0
+		}
+		return c.failing.maxRel.rel / c.failing.first.rel
+	}
+	return slices.MinFunc(columns, func(x, y *namedColumn) int {
+		return cmp.Or(cmp.Compare(x.failing.first.line, y.failing.first.line), cmp.Compare(growth(y), growth(x)))
 	})
 }
 
-func (c failedColumn) growth() float64 { return c.maxRel.rel / c.first.rel }
-
-// reached is the column's largest error. Where a large percentage is a tiny amount, it gives both.
-func (c failedColumn) reached() string {
-	if worst := c.maxRel; worst.rel > 0.01 && worst.abs < 1e-6 {
-		return fmt.Sprintf("%s (abs %s)", relative(worst.rel), absolute(worst.abs))
-	}
-	return relative(c.maxRel.rel)
-}
-
-// resultColumns lists the failing columns less those that seldom matter, and
-// names the kinds left out. If that would leave none, it lists all.
-func (t *totals) resultColumns() (results []failedColumn, aside []string) {
-	var all []failedColumn
-	timed, largest := false, 0.0
-	for _, c := range t.columns.all {
-		if c.failing.count > 0 {
-			all = append(all, failedColumn{c.label, &c.failing, c.firstRows})
-			timed, largest = timed || resourceIn(c.label) != "", max(largest, c.failing.maxSize)
-		}
-	}
-	for _, c := range all {
-		var kind string
-		switch {
-		case resourceIn(c.label) != "":
-			kind = resourceIn(c.label)
-		// Beside timings, integers tend to describe the run too: ranks, cells a rank.
-		case timed && 2*c.integers >= c.count:
-			kind = "counts"
-		case c.maxSize < 1e-11 && c.maxSize < 1e-8*largest && c.maxRel.rel > 0.01:
-			kind = "values near zero"
-		default:
-			results = append(results, c)
-			continue
-		}
-		if !slices.Contains(aside, kind) {
-			aside = append(aside, kind)
-		}
-	}
-	if results == nil {
-		return all, nil
-	}
-	slices.Sort(aside)
-	return results, aside
-}
-
-// resourceIn is "timings" or "memory" for the label of what a run cost, rather than what it found.
-func resourceIn(label string) string {
-	words := strings.FieldsFunc(strings.ToLower(label), func(r rune) bool { return !unicode.IsLetter(r) })
-	for _, word := range words {
-		switch word {
-		case "memory", "rss":
-			return "memory"
-		case "cpu", "walltime", "wallclock", "elapsed", "runtime", "took", "gflops", "gflps", "mflops":
-			return "timings"
-		case "time":
-			// Alone, or with a word such as "step", it is the time in the simulation.
-			if len(words) > 1 && !slices.ContainsFunc(words, isSimulatedTime) {
-				return "timings"
+// lead is the failing pair that the headline starts from.
+func (t *totals) lead() *Located {
+	if results, _ := t.columns.results(); t.firstNonFinite == nil && len(results) > 0 {
+		first := firstToPart(results)
+		for _, row := range first.firstRows {
+			if pair := failureIn(row, first.label); pair != nil && pair.LineA == first.failing.first.line {
+				return pair
 			}
 		}
 	}
-	return ""
+	return cmp.Or(t.firstNonFinite, t.firstFailure)
 }
 
-func isSimulatedTime(word string) bool {
-	return slices.Contains([]string{"step", "steps", "current", "simulation", "simulated", "model", "final", "at"}, word)
+// grows reports a column whose errors start small and pass through most powers
+// of ten on the way to their largest. A jump or a lone spike doesn't.
+func (c *namedColumn) grows() bool {
+	e := &c.failing
+	from, to := decadeOf(e.first.rel), decadeOf(e.maxRel.rel)
+	passed := bits.OnesCount32(e.decades >> (from + 1))
+	return e.first.rel < 0.01 && e.maxRel.rel > 10*e.first.rel && passed >= 2 && int64(2*passed) >= to-from
+}
+
+// reached is the column's largest error. Where a large percentage is a tiny amount, it gives both.
+func (c *namedColumn) reached() string {
+	worst := c.failing.maxRel
+	if worst.rel > 0.01 && worst.abs < 1e-6 {
+		return fmt.Sprintf("%s (abs %s)", relative(worst.rel), absolute(worst.abs))
+	}
+	return relative(worst.rel)
+}
+
+// aboutCounts gives the size of the counts that were set aside, since a count may be a result after all.
+func (t *totals) aboutCounts() []string {
+	counts := slices.DeleteFunc(slices.Clone(t.columns.all), func(c *namedColumn) bool { return c.aside != asideCounts })
+	if len(counts) == 0 {
+		return nil
+	}
+	worst := slices.MaxFunc(counts, byMaxRel)
+	return []string{fmt.Sprintf("Counts differ by up to %s (%s)", relative(worst.failing.maxRel.rel), worst.label)}
 }
 
 // aboutEnding says so where the values after the last large error agree far
 // better, as when two paths lead to one answer.
-func (t *totals) aboutEnding(results []failedColumn, worst float64) (string, bool) {
-	const closer = 100
-	results = slices.DeleteFunc(slices.Clone(results), func(c failedColumn) bool { return c.integers == c.count })
+func (t *totals) aboutEnding(results []*namedColumn, worst float64) []string {
+	const closer, near = 100, 1e-3
+	results = slices.DeleteFunc(slices.Clone(results), func(c *namedColumn) bool { return c.failing.integers == c.failing.count })
 	var lastLarge int64
 	for _, c := range results {
-		if c.maxRel.rel > worst/closer {
-			lastLarge = max(lastLarge, c.lastLine)
+		if c.failing.maxRel.rel > worst/closer {
+			lastLarge = max(lastLarge, c.failing.lastLine)
 		}
 	}
-	line, rel, exact := int64(math.MaxInt64), 0.0, true
+	line, rel := int64(math.MaxInt64), 0.0
 	for _, c := range results {
-		if c.lastLine > lastLarge {
-			line, rel = min(line, max(c.first.line, lastLarge+1)), max(rel, c.maxRel.rel)
+		if e := &c.failing; e.lastLine > lastLarge {
+			line, rel = min(line, max(e.first.line, lastLarge+1)), max(rel, e.maxRel.rel)
 		}
 	}
-	if lastLarge == 0 || rel == 0 || rel > 1e-3 {
-		return "", false
+	if lastLarge == 0 || rel == 0 || rel > near {
+		return nil
 	}
+	subject, opening := "they", "From"
 	for _, c := range t.columns.all {
-		if finite := c.finite(); finite.lastLine >= line && finite.maxRel.rel > rel {
-			exact = false
-			if finite.integers < finite.count {
-				return "", false
-			}
+		switch finite := c.finite(); {
+		case finite.lastLine >= line && finite.maxRel.rel > rel && finite.integers < finite.count:
+			return nil
+		case finite.lastLine >= line && finite.maxRel.rel > rel:
+			subject = "all but integers"
+		case finite.maxRel.rel > near && finite.lastLine < c.lastSeen:
+			opening = c.label + " is equal again by line " + finding.Count(c.lastSeen) + ", and from"
 		}
 	}
-	subject := "they"
-	if !exact {
-		subject = "all but integers"
-	}
-	return fmt.Sprintf("From line %s on, %s agree to %s", finding.Count(line), subject, relative(roundedUp(rel, 1))), true
+	return []string{fmt.Sprintf("%s line %s on, %s agree to %s", opening, finding.Count(line), subject, relative(roundedUp(rel, 1)))}
 }

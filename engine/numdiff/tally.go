@@ -2,6 +2,7 @@ package numdiff
 
 import (
 	"bytes"
+	"hash/maphash"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/align"
@@ -39,6 +40,7 @@ type differingRow struct {
 	// disagreement is the mean [align.Disagreement] of the row's numbers, rounded up.
 	disagreement, leadDisagreement int
 	failing                        bool
+	nonFinite                      int32
 	// cutShort marks the side that ends within this row.
 	cutShort [2]bool
 }
@@ -164,7 +166,7 @@ func commonPrefix(a, b []byte) int {
 func (t *tallier) countEqual(text []byte) {
 	const mostSlowLines, worthCountingInBulk = 64, 256
 	for len(text) > 0 && t.err == nil {
-		if t.slowLines == 0 && len(text) >= worthCountingInBulk && t.ignore == nil && !t.comma[sideA] {
+		if t.slowLines == 0 && len(text) >= worthCountingInBulk && t.readsPlain {
 			numbers, length := numtext.CountPlain(text)
 			t.nextSlowLines = min(2*t.nextSlowLines+1, mostSlowLines)
 			if numbers > 0 {
@@ -221,10 +223,17 @@ func (t *tallier) countOneSided(lineA, lineB []byte) {
 	t.noteLine(side)
 	switch {
 	case !blank:
+		t.noteFailingLines(lineA, lineB)
 		t.rows = append(t.rows, differingRow{index: t.row.index, line: t.row.line, op: t.row.op, failing: true})
 	case !t.ignored[side]:
 		t.strayBlanks++
 	}
+}
+
+var lineSeed = maphash.MakeSeed()
+
+func (t *tallier) noteFailingLines(a, b []byte) {
+	t.imbalance += maphash.Bytes(lineSeed, bytes.TrimSpace(a)) - maphash.Bytes(lineSeed, bytes.TrimSpace(b))
 }
 
 // mismatchSpacing is how many rows apart two text mismatches must be, for the
@@ -242,6 +251,7 @@ func (t *tallier) countPair() {
 		t.outOfStep = true
 	}
 	t.lastMismatch = t.row.index
+	t.noteFailingLines(t.raw[sideA], t.raw[sideB])
 	t.rows = append(t.rows, differingRow{
 		index: t.row.index, line: t.row.line, mismatch: true, failing: true,
 		cutShort: [2]bool{t.cutShort(sideA), t.cutShort(sideB)},

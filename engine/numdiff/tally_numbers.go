@@ -27,8 +27,8 @@ func (t *tallier) countPlain(lineA, lineB []byte) bool {
 		return false
 	}
 	gaps, skeleton := t.subtraction.Gaps, t.subtraction.Skeleton
-	if len(skeleton) > len(gaps) && bytes.IndexByte(lineA, '.') < 0 {
-		return false // the commas may be decimal marks
+	if len(skeleton) > len(gaps) && bytes.IndexByte(lineA, '.') < 0 || hasEmptyCell(lineA) {
+		return false // the commas may be decimal marks, or the tabs matter
 	}
 	used, differs := t.batch.used[:len(gaps)], false
 	for i := range gaps {
@@ -50,7 +50,7 @@ func (t *tallier) countPlain(lineA, lineB []byte) bool {
 		t.Scan(sideB, lineB)
 		t.lookCloser(row, 0, gaps, used)
 	}
-	row.average(len(gaps))
+	t.closeRow(row, len(gaps), lineA, lineB)
 	return true
 }
 
@@ -77,7 +77,7 @@ func (t *tallier) countNumbers() {
 		}
 	}
 	if differs || row.failing {
-		row.average(count)
+		t.closeRow(row, count, t.raw[sideA], t.raw[sideB])
 	} else {
 		t.rows = t.rows[:len(t.rows)-1]
 	}
@@ -88,8 +88,11 @@ func (t *tallier) openRow() *differingRow {
 	return &t.rows[len(t.rows)-1]
 }
 
-// average turns the row's summed disagreement into the mean over its numbers, rounded up.
-func (r *differingRow) average(numbers int) {
+// closeRow turns the row's summed disagreement into the mean over its numbers, rounded up.
+func (t *tallier) closeRow(r *differingRow, numbers int, lineA, lineB []byte) {
+	if r.failing {
+		t.noteFailingLines(lineA, lineB)
+	}
 	weights := uint32(numbers + align.LeadWeight(numbers) - 1)
 	r.disagreement = int((uint32(r.disagreement+(align.LeadWeight(numbers)-1)*r.leadDisagreement) + weights - 1) / weights)
 }
@@ -116,11 +119,13 @@ func (t *tallier) addFinite(row *differingRow, shape *layout, first int, gaps []
 		maxAbs, maxRel, maxUsed = max(maxAbs, math.Float64bits(abs)), max(maxRel, math.Float64bits(rel)), max(maxUsed, math.Float64bits(used[i]))
 		row.disagreement += align.Disagreement(rel)
 
-		b, column := &bins[decadeOf(rel)], &columns[min(first+i, len(columns)-1)]
+		decade := decadeOf(rel)
+		b, column := &bins[decade], &columns[min(first+i, len(columns)-1)]
 		e := &column.tolerated
 		if used[i] > 1 {
 			e, row.failing = &column.failing, true
 			b.failing++
+			e.decades |= 1 << (decade & 31)
 		}
 		b.count++
 		if abs > b.maxAbs || rel > b.maxRel || size > b.maxSize {
@@ -181,6 +186,7 @@ func (t *tallier) countSpecial(row *differingRow, field int, j *judgement) {
 		return
 	}
 	row.failing = true
+	row.nonFinite++
 	row.disagreement += align.Disagreement(j.Rel)
 	t.failing++
 	t.layoutOfScanned().column(field).addNonFinite(row.line[sideA], j)

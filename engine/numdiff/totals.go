@@ -65,7 +65,7 @@ func (t *totals) accept(j *job) bool {
 	t.quote(found.rows, view)
 	t.quoteColumns(found.rows, view)
 	t.profile.add(found.rows)
-	t.structure.add(found.rows, j.firstRow)
+	t.structure.add(found.rows, view)
 	t.advance(j)
 	return true
 }
@@ -96,6 +96,7 @@ func (t *totals) figures() Figures {
 		NonFinite:  t.outcomes[nonFiniteDifference], BothNaN: t.outcomes[bothNaN], SignedZeros: t.outcomes[signedZero],
 		LinesA: t.lines[sideA], LinesB: t.lines[sideB], Rows: t.rows,
 		Worst:   located(t.worst.pairs[:min(storedWorst, len(t.worst.pairs))]),
+		Lead:    t.lead(),
 		Columns: t.columns.figures(),
 		Profile: t.profile.figures(t.lines[sideA]),
 	}

@@ -132,20 +132,22 @@ func TestNeverAFalsePass(t *testing.T) {
 		options numdiff.Options
 		want    finding.Verdict
 	}{
-		"both empty":          {"", "", loose, finding.Inconclusive},
-		"only white space":    {"\n \n", "\t\n", loose, finding.Inconclusive},
-		"one empty":           {"1\n", "", loose, finding.Fail},
-		"cut within a number": {"x 3.14159\n", "x 3.1", loose, finding.Fail},
-		"no last newline":     {"x 3.140\n", "x 3.14", loose, finding.Pass},
-		"extra blank lines":   {"1\n\n2\n\n\n", "\n1\n2", loose, finding.Pass},
-		"all lines ignored":   {"t 1\n", "t 2\n", numdiff.Options{Ignore: []string{"t"}}, finding.Inconclusive},
-		"all numbers ignored": {"t 1\n", "t 2\n", numdiff.Options{Ignore: []string{`\d`}}, finding.Inconclusive},
-		"NaN on both sides":   {"1 nan\n", "1 nan\n", numdiff.Options{FailOnNaN: true}, finding.Fail},
-		"decimal commas":      {"1,05\n", "1,5\n", numdiff.Options{}, finding.Fail},
-		"a comma's sign":      {"x;-0,5\n", "x;0,5\n", numdiff.Options{}, finding.Fail},
-		"zero-padded CSV":     {"1,05,2\n", "1,5,2\n", numdiff.Options{}, finding.Pass},
-		"commas on one side":  {"1,5\n", "1,5\n", numdiff.Options{DecimalComma: "a"}, finding.Fail},
-		"a version":           {"version 1.10\n", "version 1.1\n", loose, finding.Fail},
+		"both empty":              {"", "", loose, finding.Inconclusive},
+		"only white space":        {"\n \n", "\t\n", loose, finding.Inconclusive},
+		"one empty":               {"1\n", "", loose, finding.Fail},
+		"cut within a number":     {"x 3.14159\n", "x 3.1", loose, finding.Fail},
+		"cut after a difference":  {"2.51 3.14159\n", "2.52 3.2", loose, finding.Fail},
+		"fewer digits throughout": {"2.51234 3.14959\n", "2.51 3.15", loose, finding.Pass},
+		"no last newline":         {"x 3.140\n", "x 3.14", loose, finding.Pass},
+		"extra blank lines":       {"1\n\n2\n\n\n", "\n1\n2", loose, finding.Pass},
+		"all lines ignored":       {"t 1\n", "t 2\n", numdiff.Options{Ignore: []string{"t"}}, finding.Inconclusive},
+		"all numbers ignored":     {"t 1\n", "t 2\n", numdiff.Options{Ignore: []string{`\d`}}, finding.Inconclusive},
+		"NaN on both sides":       {"1 nan\n", "1 nan\n", numdiff.Options{FailOnNaN: true}, finding.Fail},
+		"decimal commas":          {"1,05\n", "1,5\n", numdiff.Options{}, finding.Fail},
+		"a comma's sign":          {"x;-0,5\n", "x;0,5\n", numdiff.Options{}, finding.Fail},
+		"zero-padded CSV":         {"1,05,2\n", "1,5,2\n", numdiff.Options{}, finding.Pass},
+		"commas on one side":      {"1,5\n", "1,5\n", numdiff.Options{DecimalComma: "a"}, finding.Fail},
+		"a version":               {"version 1.10\n", "version 1.1\n", loose, finding.Fail},
 	} {
 		if r := compare(t, c.a, c.b, c.options); r.Verdict != c.want {
 			t.Errorf("%s: %s, want %s: %s", name, r.Verdict, c.want, r.Headline)
@@ -158,6 +160,15 @@ func TestIgnore(t *testing.T) {
 	r := compare(t, a, b, numdiff.Options{Ignore: []string{`^\s*Loop time|Warning`, `CPU = \S+`}})
 	if r.Compared != 3 || r.Failing != 1 || r.OnlyInA != 0 || r.Worst[0].A != "2.0" || r.Worst[0].Column != 20 {
 		t.Errorf("wrong figures: %+v", r.Figures)
+	}
+}
+
+func TestIgnoreReachesPlainLines(t *testing.T) {
+	a, b := join(generate(9000, func(int) string { return "1.5 2.5e-03" })), join(generate(9000, func(int) string { return "1.5 7.5e-03" }))
+	for pattern, want := range map[string]finding.Verdict{`\S+(?i:E|x)-03`: finding.Pass, `[0-9.]+ (s|ms)\b`: finding.Fail} {
+		if r := compare(t, a, b, numdiff.Options{Ignore: []string{pattern}}); r.Verdict != want {
+			t.Errorf("%s: %s", pattern, r.Headline)
+		}
 	}
 }
 

@@ -174,9 +174,12 @@ func (al *Aligner) isLoneChange() bool {
 // resynchronise aligns the lines from a pair that doesn't agree.
 func (al *Aligner) resynchronise() {
 	local := al.alignWindow(offsets{})
+	if local.median < usualScore && al.planStride(local.median) {
+		return
+	}
 	if al.shouldSearch(&local) {
-		if end, found := al.search(local.quality); found {
-			al.bridge(end)
+		if to, found := al.search(local.quality); found {
+			al.bridge(to)
 			return
 		}
 	} else {
@@ -194,8 +197,12 @@ func (al *Aligner) resynchronise() {
 }
 
 // bridge plans everything before an anchor, and the anchor's first pair.
-func (al *Aligner) bridge(end offsets) {
+func (al *Aligner) bridge(to anchor) {
 	const maxCells = 1 << 20
+	end := to.at
+	if end[0]*end[1] > maxCells {
+		end = al.extendBack(to)
+	}
 	if end[0]*end[1] <= maxCells {
 		for _, op := range al.table.align(al.features(offsets{}, end), true) {
 			al.plan = al.plan.add(op, 1)

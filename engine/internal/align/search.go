@@ -40,8 +40,7 @@ type anchor struct {
 
 // search looks ever further for an anchor that is clearly better than the local
 // quality. Logs repeat themselves, so a further one has to be clearly better again.
-func (al *Aligner) search(quality int) (at offsets, found bool) {
-	var best anchor
+func (al *Aligner) search(quality int) (best anchor, found bool) {
 	for radius := 2 * windowLines; !found || clearlyBetter(al.Effort.expected, quality); radius *= 4 {
 		if radius > nearRadius && al.Effort.spent > searchBudget {
 			if !found {
@@ -61,13 +60,19 @@ func (al *Aligner) search(quality int) (at offsets, found bool) {
 			break
 		}
 	}
-	return al.extendBack(best), found
+	return best, found
 }
 
 // confirm finds the first anchor that holds up over a whole window, since a short run may be luck.
 func (al *Aligner) confirm(anchors []anchor, quality int) (anchor, bool) {
 	for _, a := range anchors {
-		if a.mean >= shapeScore && clearlyBetter(a.mean, quality) && clearlyBetter(al.alignWindow(a.at).quality, quality) {
+		if a.mean < shapeScore || !clearlyBetter(a.mean, quality) {
+			continue
+		}
+		// Where the shapes are in step as it is, a few lines at one side's end prove nothing.
+		window := al.alignWindow(a.at)
+		tooFew := quality >= shapeScore && len(window.ops) < windowLines/2 && window.size[0] != window.size[1]
+		if !tooFew && clearlyBetter(min(window.quality, window.median), quality) {
 			return a, true
 		}
 	}

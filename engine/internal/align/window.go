@@ -17,6 +17,8 @@ type path struct {
 	open [2]bool
 	// quality is the mean score of the last rows, which shows whether the sides are in step again.
 	quality int
+	// median is the middle score of all rows.
+	median int
 }
 
 // alignWindow aligns the window that starts at first.
@@ -30,16 +32,60 @@ func (al *Aligner) alignWindow(first offsets) path {
 	}
 	window := al.features(first, end)
 	p.ops = slices.Clone(al.table.align(window, p.open == [2]bool{}))
+	sameShapes := shapesInStep(window)
+	if sameShapes && isLuck(p.ops, window) {
+		p.ops = slices.Repeat([]Op{Both}, min(p.size[0], p.size[1]))
+	}
 
 	const lastRows = 12
+	scores := make([]int, len(p.ops))
 	for i, op := range p.ops {
-		if op == Both && i >= len(p.ops)-lastRows {
-			p.quality += score(&window[0][p.end[0]].features, &window[1][p.end[1]].features)
+		if op == Both {
+			scores[i] = score(&window[0][p.end[0]].features, &window[1][p.end[1]].features)
+		}
+		if i >= len(p.ops)-lastRows {
+			p.quality += scores[i]
 		}
 		p.end = p.end.after(op)
 	}
-	p.quality /= max(1, min(lastRows, len(p.ops)))
+	p.quality /= min(lastRows, len(p.ops))
+	if sameShapes {
+		p.quality = max(p.quality, shapeScore) // which pairing line by line would have
+	}
+	slices.Sort(scores)
+	p.median = scores[len(scores)/2]
 	return p
+}
+
+func shapesInStep(sides [2][]entry) bool {
+	for i := range min(len(sides[0]), len(sides[1])) {
+		if sides[0][i].shape != sides[1][i].shape {
+			return false
+		}
+	}
+	return true
+}
+
+// isLuck reports a path whose gaps the values don't argue for consistently.
+// Among short numbers, some shift always finds a few more that are equal.
+func isLuck(ops []Op, sides [2][]entry) bool {
+	const gain = 4
+	var at offsets
+	shifted, better := 0, 0
+	for _, op := range ops {
+		if i := min(at[0], at[1]); op == Both && at[0] != at[1] {
+			before := score(&sides[0][i].features, &sides[1][i].features)
+			after := score(&sides[0][at[0]].features, &sides[1][at[1]].features)
+			if min(before, after) < bestScore {
+				shifted++
+			}
+			if after >= before+gain || after == bestScore && before < bestScore {
+				better++
+			}
+		}
+		at = at.after(op)
+	}
+	return 4*better < 3*shifted
 }
 
 // table is the reusable memory of the dynamic programme, which is Gotoh's: the
@@ -105,7 +151,7 @@ func delayGaps(ops []Op, sides [2][]entry) []Op {
 			gap, gapStart = i, at
 		case op == Both && gap >= 0:
 			before := score(&sides[0][gapStart[0]].features, &sides[1][gapStart[1]].features)
-			if before < shapeScore || before+noise < score(&sides[0][at[0]].features, &sides[1][at[1]].features) {
+			if before+noise < score(&sides[0][at[0]].features, &sides[1][at[1]].features) {
 				gap = -1
 				break
 			}

@@ -170,6 +170,9 @@ func Parse(text []byte, comma bool) (Number, bool) {
 	return n, found && int(n.End) == len(text)
 }
 
+// PlainBytes are all that a line of plain numbers is made of.
+const PlainBytes = "0123456789+-.eEdD,; \t\r\n"
+
 // IsBlank reports whether text is all white space, without scanning the rest.
 func IsBlank(text []byte) bool {
 	for i := 0; i < len(text); {

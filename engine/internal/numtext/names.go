@@ -42,7 +42,7 @@ func disguisedEnd(text []byte, n *Number) int {
 		return nameEnd(text, end)
 	case !n.Integer || text[end-1] == '.':
 		return 0
-	case at(text, end) == '-' && isHyphenated(text, end):
+	case at(text, end) == '-' && isHyphenated(text, first, end):
 		return nameEnd(text, end)
 	case at(text, end) == '/':
 		return slashedDateEnd(text, end)
@@ -59,7 +59,7 @@ func isUnitOf(text []byte, n *Number) bool {
 	digit := bytes.IndexFunc(suffix, func(r rune) bool { return '0' <= r && r <= '9' })
 	switch {
 	case n.Integer && text[n.End-1] == '.':
-		return suffix[0] == '_' // 1._dp, and not 1.txt
+		return suffix[0] == '_' || isAnyOf(suffix, "i", "j", "f") // 1._dp and 2.j, and not 1.txt
 	case n.Integer && n.End-n.Start == 1 && isAnyOf(suffix, "d"): // 3D
 		return false
 	case n.Integer:
@@ -74,13 +74,16 @@ func isUnitOf(text []byte, n *Number) bool {
 
 // isHyphenated reports whether the hyphen after an integer joins it to a date,
 // a UUID or a word. Otherwise, as in 10-20, it is the sign of the next number.
-func isHyphenated(text []byte, hyphen int) bool {
+func isHyphenated(text []byte, first, hyphen int) bool {
+	const uuidDigits = 8
 	var n Number
 	if readSpecial(text, hyphen, &n) {
 		return false
 	}
 	end := skipWhile(text, hyphen+1, isDigit)
 	switch {
+	case end > hyphen+1 && lower(at(text, end)) == 'e' && isSign(at(text, end+1)) && hyphen-first != uuidDigits:
+		return false // 1-1e-17j
 	case end == hyphen+1:
 		return isWordAt(text, end)
 	case at(text, end) == '.':
