@@ -1,9 +1,6 @@
 package cpu
 
 import (
-	"encoding/binary"
-	"strings"
-
 	"golang.org/x/sys/cpu"
 
 	"github.com/ulpscope/ulpscope/engine/ieee"
@@ -17,7 +14,7 @@ const (
 	avx512 extension = "AVX-512"
 )
 
-func thisArchitecture() (arch architecture, device string) {
+func thisArchitecture() architecture {
 	return architecture{
 		name: "x86", tininess: softfloat.AfterRounding, convention: softfloat.X86, kernels: kernels(),
 		// HasAVX also says that the system saves the registers that FMA and F16C use.
@@ -26,7 +23,7 @@ func thisArchitecture() (arch architecture, device string) {
 			f16c: cpu.X86.HasF16C && cpu.X86.HasAVX, avx512: cpu.X86.HasAVX512F,
 		},
 		control: control, statusBits: [5]uint8{5, 4, 3, 2, 0}, quirks: quirks, lacks: lacks,
-	}, strings.TrimSpace(brand() + " (amd64)")
+	}
 }
 
 // control is MXCSR, and above it the x87's control word. Both mask every exception.
@@ -67,23 +64,4 @@ func lacks(f softfloat.Function) string {
 		return "F16C only converts between f16 and f32"
 	}
 	return "the x87 has no unsigned conversions"
-}
-
-func cpuid(leaf uint32) (a, b, c, d uint32)
-
-// brand is the name that the processor gives itself.
-func brand() string {
-	const extended, first, last = 0x80000000, 0x80000002, 0x80000004
-	if highest, _, _, _ := cpuid(extended); highest < last {
-		return ""
-	}
-	var name []byte
-	for leaf := uint32(first); leaf <= last; leaf++ {
-		a, b, c, d := cpuid(leaf)
-		for _, word := range []uint32{a, b, c, d} {
-			name = binary.LittleEndian.AppendUint32(name, word)
-		}
-	}
-	text, _, _ := strings.Cut(string(name), "\x00")
-	return strings.Join(strings.Fields(text), " ")
 }

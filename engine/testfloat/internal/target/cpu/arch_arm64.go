@@ -8,12 +8,12 @@ import (
 
 const fp16 extension = "half-precision arithmetic (FEAT_FP16)"
 
-func thisArchitecture() (arch architecture, device string) {
+func thisArchitecture() architecture {
 	return architecture{
 		name: "arm64", tininess: softfloat.BeforeRounding, convention: softfloat.ARM, kernels: kernels(),
 		has:     map[extension]bool{fp16: cpu.ARM64.HasFPHP},
 		control: control, statusBits: [5]uint8{4, 3, 2, 1, 0}, quirks: quirks, lacks: lacks,
-	}, "this processor (arm64)"
+	}
 }
 
 // control is FPCR, with traps, flushing and the default-NaN mode off.

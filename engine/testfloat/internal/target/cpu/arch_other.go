@@ -2,4 +2,4 @@
 
 package cpu
 
-func thisArchitecture() (arch architecture, device string) { return architecture{}, "" }
+func thisArchitecture() architecture { return architecture{} }

@@ -8,10 +8,12 @@
 package cpu
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
 
+	"github.com/ulpscope/ulpscope/engine/internal/processor"
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/target"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
@@ -58,38 +60,38 @@ type architecture struct {
 	lacks func(softfloat.Function) string
 }
 
-type processor struct {
+type machine struct {
 	architecture
 	device string
 }
 
 // Open returns this processor as a target. It fails on an architecture that has no kernels.
 func Open() (target.Target, error) {
-	arch, device := thisArchitecture()
+	arch := thisArchitecture()
 	if arch.kernels == nil {
 		return nil, fmt.Errorf("--on cpu knows amd64 and arm64, and this is %s; run its instructions from a program of your own with --on cmd:PROGRAM", runtime.GOARCH)
 	}
-	return &processor{arch, device}, nil
+	return &machine{arch, fmt.Sprintf("%s (%s)", cmp.Or(processor.Name(), "this processor"), runtime.GOARCH)}, nil
 }
 
-func (p *processor) Info() target.Info {
-	return target.Info{Name: "cpu", Device: p.device, Convention: new(p.convention)}
+func (m *machine) Info() target.Info {
+	return target.Info{Name: "cpu", Device: m.device, Convention: new(m.convention)}
 }
 
-func (p *processor) CanRun(spec vector.Spec) error {
-	_, err := p.kernelFor(spec)
+func (m *machine) CanRun(spec vector.Spec) error {
+	_, err := m.kernelFor(spec)
 	return err
 }
 
-func (p *processor) Close() error { return nil }
+func (m *machine) Close() error { return nil }
 
-func (p *processor) Run(ctx context.Context, spec vector.Spec, vectors []vector.Vector) error {
-	k, err := p.kernelFor(spec)
+func (m *machine) Run(ctx context.Context, spec vector.Spec, vectors []vector.Vector) error {
+	k, err := m.kernelFor(spec)
 	if err != nil {
 		return err
 	}
 	operand, result := maskOf(spec.Function.Operand), maskOf(spec.Function.Result)
-	f := &frame{control: p.control(spec.Function.Relevant(spec.Mode))}
+	f := &frame{control: m.control(spec.Function.Relevant(spec.Mode))}
 	for i := range vectors {
 		if i%4096 == 0 && ctx.Err() != nil {
 			return ctx.Err()
@@ -98,13 +100,13 @@ func (p *processor) Run(ctx context.Context, spec vector.Spec, vectors []vector.
 		f.a, f.b, f.c = masked(v.Operands[0], operand), masked(v.Operands[1], operand), masked(v.Operands[2], operand)
 		k.run(f)
 		v.Result = softfloat.Bits{Hi: f.result[1] & result.Hi, Lo: f.result[0] & result.Lo}
-		v.Flags = p.flags(f.status)
+		v.Flags = m.flags(f.status)
 	}
 	return nil
 }
 
-func (p *processor) flags(status uint64) (flags softfloat.Flags) {
-	for i, bit := range p.statusBits {
+func (m *machine) flags(status uint64) (flags softfloat.Flags) {
+	for i, bit := range m.statusBits {
 		flags |= softfloat.Flags(status>>bit&1) << i
 	}
 	return flags

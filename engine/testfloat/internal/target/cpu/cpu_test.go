@@ -18,13 +18,13 @@ import (
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
 )
 
-func open(t testing.TB) *processor {
+func open(t testing.TB) *machine {
 	t.Helper()
 	on, err := Open()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return on.(*processor)
+	return on.(*machine)
 }
 
 func named(t testing.TB, name string) vector.Spec {

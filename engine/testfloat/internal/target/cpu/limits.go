@@ -49,10 +49,10 @@ type rule struct {
 }
 
 // Declines implements [target.Selective].
-func (p *processor) Declines(spec vector.Spec, checkNaNs bool) func(*vector.Vector) target.Unsupported {
-	rules := p.quirks(spec.Function, checkNaNs)
-	if spec.Mode.Tininess != p.tininess && spec.Function.UsesTininess(spec.Mode.Precision) {
-		rules = append(rules, p.tininessRule(spec))
+func (m *machine) Declines(spec vector.Spec, checkNaNs bool) func(*vector.Vector) target.Unsupported {
+	rules := m.quirks(spec.Function, checkNaNs)
+	if spec.Mode.Tininess != m.tininess && spec.Function.UsesTininess(spec.Mode.Precision) {
+		rules = append(rules, m.tininessRule(spec))
 	}
 	if len(rules) == 0 {
 		return nil
