@@ -1,0 +1,132 @@
+package testfloat
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ulpscope/ulpscope/engine/softfloat"
+	"github.com/ulpscope/ulpscope/engine/testfloat/internal/generate"
+	"github.com/ulpscope/ulpscope/engine/testfloat/internal/target"
+	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
+)
+
+// What the probe may find, besides one of the two rules.
+const (
+	tininessEither = "either" // it follows whichever rule it is told
+	tininessMixed  = "mixed"
+)
+
+func auditFormats() []softfloat.Type {
+	return []softfloat.Type{softfloat.F16, softfloat.BF16, softfloat.F32, softfloat.F64, softfloat.ExtF80, softfloat.F128}
+}
+
+// formatOf is the format in whose profile a function counts: of two, the narrower.
+func formatOf(f softfloat.Function) softfloat.Type {
+	if !f.Result.IsFloat() || f.Operand.IsFloat() && f.Operand.Width() < f.Result.Width() {
+		return f.Operand
+	}
+	return f.Result
+}
+
+// auditSpecs is every function in every mode that matters to it. IEEE 754 allows
+// both tininess rules, so each format is held to the one that it was seen to follow.
+func auditSpecs(tininess map[softfloat.Type]string) []vector.Spec {
+	var specs []vector.Spec
+	for _, f := range softfloat.Functions() {
+		rules := []softfloat.Tininess{softfloat.AfterRounding}
+		switch tininess[formatOf(f)] {
+		case softfloat.BeforeRounding.String():
+			rules[0] = softfloat.BeforeRounding
+		case tininessEither:
+			rules = append(rules, softfloat.BeforeRounding)
+		}
+		first := len(specs)
+		for _, mode := range auditModes(rules) {
+			if spec := (vector.Spec{Function: f, Mode: f.Relevant(mode)}); !slices.Contains(specs[first:], spec) {
+				specs = append(specs, spec)
+			}
+		}
+	}
+	return specs
+}
+
+func auditModes(rules []softfloat.Tininess) []softfloat.Mode {
+	var modes []softfloat.Mode
+	for _, precision := range []softfloat.Precision{softfloat.Precision80, softfloat.Precision64, softfloat.Precision32} {
+		for _, exact := range []bool{false, true} {
+			for _, rule := range rules {
+				for _, rounding := range softfloat.Roundings() {
+					modes = append(modes, softfloat.Mode{Rounding: rounding, Tininess: rule, Exact: exact, Precision: precision})
+				}
+			}
+		}
+	}
+	return modes
+}
+
+// probeTininess asks for each rule in turn, and watches which one the underflow
+// flag follows. It gives "" if no result of the target's can tell.
+func (a *auditor) probeTininess(ctx context.Context, format softfloat.Type) (string, error) {
+	if a.noFlags || a.on.Info().NoFlags {
+		return "", nil
+	}
+	for _, f := range softfloat.Functions() {
+		if f.Result != format || !f.UsesTininess(softfloat.Precision80) {
+			continue
+		}
+		askedAfter, err := a.ruleFollowed(ctx, vector.Spec{Function: f})
+		if err != nil {
+			return "", err
+		}
+		askedBefore, err := a.ruleFollowed(ctx, vector.Spec{Function: f, Mode: softfloat.Mode{Tininess: softfloat.BeforeRounding}})
+		switch {
+		case err != nil:
+			return "", err
+		case askedAfter == "" && askedBefore == "":
+		case askedAfter == askedBefore || askedBefore == "":
+			return askedAfter, nil
+		case askedAfter == "":
+			return askedBefore, nil
+		case askedAfter == softfloat.AfterRounding.String() && askedBefore == softfloat.BeforeRounding.String():
+			return tininessEither, nil
+		default:
+			return tininessMixed, nil
+		}
+	}
+	return "", nil
+}
+
+// ruleFollowed runs the vectors on which the two rules disagree. It asks no
+// leave of a Selective target, which would decline exactly these.
+func (a *auditor) ruleFollowed(ctx context.Context, spec vector.Spec) (string, error) {
+	if a.on.CanRun(spec) != nil {
+		return "", nil //nolint:nilerr // what is not run shows no rule
+	}
+	before := spec.Function.Bind(softfloat.Mode{Tininess: softfloat.BeforeRounding})
+	want := slices.DeleteFunc(generate.First(vector.Spec{Function: spec.Function}, a.seed, defaultAuditCount), func(v vector.Vector) bool {
+		_, flags := before(v.Operands[0], v.Operands[1], v.Operands[2])
+		return flags == v.Flags
+	})
+	got := slices.Clone(want)
+	if err := a.on.Run(ctx, spec, got); err != nil {
+		if _, ok := target.NotRun(err); ok {
+			return "", nil
+		}
+		return "", err
+	}
+	followed := ""
+	for i, v := range got {
+		rule := softfloat.AfterRounding.String()
+		if v.Flags&softfloat.Underflow != 0 {
+			rule = softfloat.BeforeRounding.String()
+		}
+		switch {
+		case v.Result != want[i].Result: // flushed or misrounded, which is another matter
+		case followed != "" && followed != rule:
+			return tininessMixed, nil
+		default:
+			followed = rule
+		}
+	}
+	return followed, nil
+}
