@@ -12,6 +12,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat"
 	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/vectors"
 )
 
 const checkHelp = `Check results in TestFloat's line format, OPERAND… RESULT FLAGS, against
@@ -33,7 +34,7 @@ const checkExamples = `  ulpscope testfloat check f32_mul.rmin.tv
 
 func testfloatAnalysis() panes.Analysis {
 	return panes.Analysis{
-		Kind: testfloat.Kind, Title: "Vectors", Recognise: recogniseVectors, Run: testfloat.Run,
+		Kind: testfloat.Kind, Title: "Vectors", Recognise: recogniseVectors, Run: testfloat.Run, NewPane: vectors.New,
 		OnlyReads: testfloat.OnlyReads,
 	}
 }

@@ -3,6 +3,7 @@ package testfloat
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,7 +57,7 @@ func failureFacts(f Figures, file File) []finding.Fact {
 	}
 	place := r.ID()
 	if len(f.Files) > 1 {
-		place += " in " + file.Name
+		place += " in " + f.namer()(file)
 	}
 	worked := Explain(r.Function, r.Mode, r.Operands)
 	extra := r.GotFlags &^ r.WantFlags
@@ -80,19 +81,28 @@ func failureExcerpts(f Figures, failing []File) []finding.Excerpt {
 			title = fmt.Sprintf("%d of the %s failures", kept, finding.Count(file.Failed))
 		}
 		if len(f.Files) > 1 {
-			title += " in " + f.nameOf(file)
+			title += " in " + f.namer()(file)
 		}
 		excerpts = append(excerpts, Excerpt(title, file.rows()))
 	}
 	return excerpts
 }
 
-// nameOf is a file's name, and its spec where the name doesn't show it.
-func (Figures) nameOf(file File) string {
-	if strings.Contains(file.Name, file.Function) {
-		return file.Name
+// namer gives a file's name without the folder that all share, and its spec where the name doesn't show it.
+func (f Figures) namer() func(File) string {
+	folder, _ := filepath.Split(f.Files[0].Name)
+	for _, file := range f.Files {
+		for !strings.HasPrefix(file.Name, folder) {
+			folder, _ = filepath.Split(folder[:len(folder)-1])
+		}
 	}
-	return file.Name + " (" + file.Spec + ")"
+	return func(file File) string {
+		name := strings.TrimPrefix(file.Name, folder)
+		if strings.Contains(name, file.Function) {
+			return name
+		}
+		return name + " (" + file.Spec + ")"
+	}
 }
 
 func numeric(name string) finding.Column { return finding.Column{Name: name, Numeric: true} }
@@ -127,11 +137,12 @@ func causesTable(f Figures, failing []File) finding.Table {
 func failingTable(f Figures, failing []File) finding.Table {
 	t := finding.Table{
 		ID: "files", Title: "Failing " + f.fileNoun() + "s",
-		Columns: []finding.Column{{Name: f.fileNoun()}, numeric("failed"), numeric("of"), {Name: "cause"}, numeric("break " + f.Rules + "'s rules")},
+		Columns: []finding.Column{{Name: f.fileNoun()}, numeric("failed"), numeric("of"), {Name: "cause"}, numeric("breaches")},
 	}
-	if f.Rules == "" {
+	if f.Rules == "" || f.Failed == f.Permitted {
 		t.Columns = t.Columns[:4]
 	}
+	nameOf := f.namer()
 	for _, file := range failing {
 		cause := Unexplained
 		if file.Cause != nil {
@@ -140,7 +151,7 @@ func failingTable(f Figures, failing []File) finding.Table {
 		if n := int64(len(file.Alternatives)); n > 0 {
 			cause += ", or " + finding.Plural(n, "other")
 		}
-		row := []string{f.nameOf(file), finding.Count(file.Failed), finding.Count(file.Cases), cause, finding.Count(file.Failed - file.Permitted)}
+		row := []string{nameOf(file), finding.Count(file.Failed), finding.Count(file.Cases), cause, finding.Count(file.Failed - file.Permitted)}
 		t.Rows = append(t.Rows, row[:len(t.Columns)])
 	}
 	return t

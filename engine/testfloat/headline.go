@@ -134,11 +134,14 @@ func causesSentence(failing []File) string {
 		}
 	}
 	causes := faultNames(failing)
-	named := someOf(causes, 4, "and")
+	named := listed(causes, "and")
+	if len(causes) > 3 {
+		named = fmt.Sprintf("%d kinds of fault, chiefly %s", len(causes), causes[0])
+	}
 	if unexplained > 0 {
 		return fmt.Sprintf("%s %s unexplained; the rest are explained by %s.", finding.Count(unexplained), agree(unexplained, "is", "are"), named)
 	}
-	return fmt.Sprintf("All are explained, by %s.", named)
+	return fmt.Sprintf("All are explained by %s.", named)
 }
 
 // faultNames names the faults in the files' causes, those behind the most failures first.

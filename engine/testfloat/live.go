@@ -144,19 +144,24 @@ func (l *liveRows) reread(b *batch, at *checkpoint, text []byte) error {
 	if err := b.read(&at.block, text, l.shard, &tally{}); err != nil {
 		return err
 	}
+	b.restore(at.deviations)
+	return nil
+}
+
+// restore judges a batch that has been loaded again, with the answers that a target gave before.
+func (b *batch) restore(deviations []deviation) {
 	b.dropDeclined()
 	if b.judge(); b.on == nil {
-		return nil
+		return
 	}
 	for i := range b.got {
 		b.got[i].Result, b.got[i].Flags, b.want[i].Failed = b.want[i].Result, b.want[i].Flags, false
 	}
-	for _, d := range at.deviations {
+	for _, d := range deviations {
 		if int(d.index) < len(b.got) {
 			got, want := &b.got[d.index], &b.want[d.index]
 			got.Result, got.Flags = d.result, d.flags
 			want.Failed = !b.strict.Passes(b.spec.Function, got, want.Result, want.Flags)
 		}
 	}
-	return nil
 }

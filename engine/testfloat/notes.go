@@ -41,8 +41,8 @@ func (f File) notes(onTarget bool) []string {
 	default:
 		rivals := f.Alternatives[:min(len(f.Alternatives), 8)]
 		add(len(rivals) > 1, "These vectors can't tell that from: %s%s.", strings.Join(rivals, "; "), strings.Repeat("; …", min(1, len(f.Alternatives)-len(rivals))))
-		add(f.Variants > 0, "They fit %s of the same fault as well as the one below.", finding.Plural(int64(f.Variants), "other form"))
-		add(len(rivals) > 0, "To narrow it down, run more: ulpscope testfloat gen %s.", f.Function)
+		add(f.Variants > 0, "The vectors fit the form of this fault that is named below, and %s just as well.", finding.Plural(int64(f.Variants), "other"))
+		add(len(rivals) > 0, "To narrow it down, run the vectors from ulpscope testfloat gen too.")
 		advice := modeAdvice(f)
 		add(advice != "" && !onTarget, "If that is intended, say so with %s.", advice)
 	}

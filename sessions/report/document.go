@@ -28,7 +28,7 @@ type section struct {
 	// Number is the position in the document: "2", or "2.1" for a child.
 	Number string
 	Depth  int
-	// Title is the kind and the inputs: "diff a.log b.log".
+	// Title is the kind, the inputs and the options: "diff a.log b.log --rel 1e-9".
 	Kind, Title string
 	Verdict     verdict
 	Headline    string
@@ -76,6 +76,7 @@ func newDocument(session *sessions.Session) *document {
 		byID[entry.ID] = s
 		d.Sections = append(d.Sections, s)
 	}
+	tellApart(d.Sections, entriesOf(session))
 	for _, m := range session.Marks {
 		d.Marks = append(d.Marks, newMark(m, byID[m.Entry]))
 	}
@@ -116,7 +117,7 @@ func newSection(f *finding.Finding, number string, depth int) *section {
 		Inputs:   inputsOf(f),
 		Commands: commandsOf(f.Request),
 	}
-	s.Title = titleOf(s)
+	s.Title = joinGiven(" ", titleOf(s), optionsOf(f))
 	if f.Device != "" {
 		s.Origin = []finding.Fact{{Label: "Device", Value: finding.Visible(f.Device)}}
 	}
@@ -144,10 +145,34 @@ func (s *section) addEvidence(evidence finding.Evidence) {
 		}
 	}
 	for _, e := range evidence.Excerpts {
-		if quoted := newExcerpt(e); len(quoted.Rows) > 0 {
+		if quoted := s.quote(e); len(quoted.Rows) > 0 {
 			s.Excerpts = append(s.Excerpts, quoted)
 		}
 	}
+}
+
+// hasSides reports whether the inputs go by short names. One needs none, and
+// among many, "input 449" would say less than an excerpt's title does.
+func (s *section) hasSides() bool { return s == nil || len(s.Inputs) == 0 || len(s.Inputs) == 2 }
+
+func (s *section) quote(e finding.Excerpt) excerpt {
+	if s.hasSides() {
+		return newExcerpt(e)
+	}
+	return newExcerpt(e).withoutSides()
+}
+
+// InputFacts say what the inputs are, in a line or two. The provenance lists them all.
+func (s *section) InputFacts() []finding.Fact {
+	if len(s.Inputs) > 2 {
+		names := s.Inputs[0].Name + " and " + finding.Count(int64(len(s.Inputs)-1)) + " more"
+		return []finding.Fact{{Label: "Inputs", Value: names}}
+	}
+	var facts []finding.Fact
+	for _, in := range s.Inputs {
+		facts = append(facts, finding.Fact{Label: in.Side, Value: in.Name})
+	}
+	return facts
 }
 
 // provenance says what the inputs were, and where and when they were read.
@@ -187,6 +212,34 @@ func titleOf(s *section) string {
 	return strings.Join(words, " ")
 }
 
+// optionsOf is the command line without the program, the kind and the inputs.
+func optionsOf(f *finding.Finding) string {
+	words := slices.Clone(f.Request.Command)
+	for _, known := range slices.Concat([]string{"ulpscope", f.Kind, "--"}, f.Request.Inputs) {
+		if at := slices.Index(words, known); at >= 0 {
+			words = slices.Delete(words, at, at+1)
+		}
+	}
+	return finding.Visible(finding.Request{Command: words}.CommandLine())
+}
+
+// tellApart adds the folder to the titles of like commands that ran in different ones.
+func tellApart(sections []*section, entries []sessions.Entry) {
+	folder, ambiguous := map[string]string{}, map[string]bool{}
+	for i, s := range sections {
+		dir := entries[i].Finding.Request.Dir
+		if first, seen := folder[s.Title]; seen && first != dir {
+			ambiguous[s.Title] = true
+		}
+		folder[s.Title] = dir
+	}
+	for i, s := range sections {
+		if ambiguous[s.Title] {
+			s.Title = joinGiven(" in ", s.Title, finding.Visible(entries[i].Finding.Request.Dir))
+		}
+	}
+}
+
 // inputsOf lists the request's inputs, which the sides count, then any others that were read.
 func inputsOf(f *finding.Finding) []input {
 	names := slices.Clone(f.Request.Inputs)
@@ -200,6 +253,9 @@ func inputsOf(f *finding.Finding) []input {
 	inputs := make([]input, len(names))
 	for i, name := range names {
 		inputs[i] = input{Side: finding.SideName(i), Name: finding.Visible(name)}
+		if len(names) != 2 {
+			inputs[i].Side = "Input"
+		}
 		if in, ok := read[name]; ok {
 			inputs[i].Path, inputs[i].SHA256 = finding.Visible(in.Path), finding.Visible(in.SHA256)
 			inputs[i].Size = finding.Plural(in.Size, "byte")
@@ -224,15 +280,22 @@ func originOf(entry sessions.Entry) []finding.Fact {
 }
 
 func newMark(m sessions.Mark, in *section) mark {
-	made := mark{Section: in, Evidence: newExcerpt(m.Evidence), Byline: joinGiven(", ", finding.Visible(m.Author), timeText(m.Created))}
+	made := mark{Section: in, Evidence: in.quote(m.Evidence), Byline: joinGiven(", ", finding.Visible(m.Author), timeText(m.Created))}
 	made.Place = finding.Visible(m.Place.Label)
 	if m.Place.Line > 0 {
-		made.Place = joinGiven(", ", made.Place, fmt.Sprintf("line %d of %s", m.Place.Line, finding.SideName(m.Place.Input)))
+		name := finding.SideName(m.Place.Input)
+		if !in.hasSides() && m.Place.Input >= 0 {
+			name = cmp.Or(elementAt(in.Inputs, m.Place.Input).Name, name)
+		}
+		made.Place = joinGiven(", ", made.Place, fmt.Sprintf("line %d of %s", m.Place.Line, name))
 	}
 	if m.Place.Column > 0 {
 		made.Place = joinGiven(", ", made.Place, fmt.Sprintf("column %d", m.Place.Column))
 	}
 	made.Place = cmp.Or(made.Place, "the whole finding")
+	if m.Outdated != "" {
+		made.Place += " (" + finding.Visible(m.Outdated) + ")"
+	}
 	if note := strings.TrimSpace(strings.ReplaceAll(m.Note, "\r\n", "\n")); note != "" {
 		made.Note = visibleAll(strings.Split(note, "\n"))
 	}

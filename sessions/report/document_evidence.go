@@ -14,13 +14,18 @@ type piece struct {
 	Status                finding.Status
 	// Value is set for a number or another span, which is shown whole or not at all.
 	Value bool
+	// Pointed is set for the value that a mark is on.
+	Pointed bool
 }
 
 func (p piece) String() string { return p.Before + p.Marked + p.After }
 
 // markedPiece splits text, which is not yet visible, at r.
 func markedPiece(text string, r digits.Range, status finding.Status) piece {
-	return piece{finding.Visible(text[:r.Start]), finding.Visible(text[r.Start:r.End]), finding.Visible(text[r.End:]), status, true}
+	return piece{
+		Before: finding.Visible(text[:r.Start]), Marked: finding.Visible(text[r.Start:r.End]), After: finding.Visible(text[r.End:]),
+		Status: status, Value: true,
+	}
 }
 
 // table has a cell for every column in every row, and no empty column.
@@ -113,10 +118,14 @@ type excerptRow struct {
 	Lines  []line
 	// AfterGap is set where rows before this one were skipped.
 	AfterGap bool
+	// Pointed is set for the row that a mark is on.
+	Pointed bool
 }
 
 type line struct {
-	Input  int
+	Input int
+	// Side names the input, unless the excerpt needs no such name.
+	Side   string
 	Number int64
 	Pieces []piece
 }
@@ -141,6 +150,21 @@ func newExcerpt(e finding.Excerpt) excerpt {
 	return quoted
 }
 
+// withoutSides drops the inputs' short names, if all the lines are from one.
+func (e excerpt) withoutSides() excerpt {
+	for _, row := range e.Rows {
+		if slices.ContainsFunc(row.Lines, func(l line) bool { return l.Input != e.Rows[0].Lines[0].Input }) {
+			return e
+		}
+	}
+	for _, row := range e.Rows {
+		for i := range row.Lines {
+			row.Lines[i].Side = ""
+		}
+	}
+	return e
+}
+
 func newExcerptRow(row finding.ExcerptRow) excerptRow {
 	made := excerptRow{Status: knownStatus(row.Status), Remark: finding.Visible(row.Remark)}
 	lines := slices.Clone(row.Lines)
@@ -152,7 +176,7 @@ func newExcerptRow(row finding.ExcerptRow) excerptRow {
 		if len(lines) == 2 && len(lines[0].Spans) == len(lines[1].Spans) {
 			other = &lines[1-i]
 		}
-		made.Lines = append(made.Lines, line{l.Input, l.Number, piecesOf(l, other)})
+		made.Lines = append(made.Lines, line{l.Input, finding.SideName(l.Input), l.Number, piecesOf(l, other)})
 	}
 	return made
 }
@@ -214,6 +238,9 @@ func (e excerpt) around(count int) excerpt {
 
 // focus is the index of the row that the excerpt is about.
 func (e excerpt) focus() int {
+	if i := slices.IndexFunc(e.Rows, func(row excerptRow) bool { return row.Pointed }); i >= 0 {
+		return i
+	}
 	for _, status := range []finding.Status{finding.Failing, finding.Tolerated} {
 		if i := slices.IndexFunc(e.Rows, func(row excerptRow) bool { return row.Status == status }); i >= 0 {
 			return i

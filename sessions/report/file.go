@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/sessions"
@@ -21,10 +22,9 @@ func WriteFile(path string, session *sessions.Session, options Options) error {
 	if err != nil {
 		return err
 	}
-	options = Options{Width: options.Width, Full: true}
-	content, err := render(format, session, options)
+	content, err := render(format, session, Options{Width: options.Width, Full: true})
 	if err == nil {
-		err = replace(path, content, session)
+		err = replace(path, content, session, options.Protected)
 	}
 	if err != nil {
 		return fmt.Errorf("can't write the report %s: %w", finding.Visible(path), withoutPath(err))
@@ -32,7 +32,7 @@ func WriteFile(path string, session *sessions.Session, options Options) error {
 	return nil
 }
 
-func replace(path string, content []byte, session *sessions.Session) error {
+func replace(path string, content []byte, session *sessions.Session, protected []string) error {
 	old, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return writeAtomically(followLinks(path), content, nil)
@@ -40,10 +40,8 @@ func replace(path string, content []byte, session *sessions.Session) error {
 	if err != nil {
 		return err
 	}
-	for _, entry := range entriesOf(session) {
-		if hasInput(entry.Finding, old) {
-			return errors.New("it is one of the inputs; choose another name")
-		}
+	if isAmong(protected, old) || slices.ContainsFunc(entriesOf(session), func(e sessions.Entry) bool { return hasInput(e.Finding, old) }) {
+		return errors.New("it is one of the inputs; choose another name")
 	}
 	if !old.Mode().IsRegular() { // a pipe or a device, which renaming would destroy
 		return os.WriteFile(path, content, 0o666)
@@ -72,17 +70,14 @@ func hasInput(f *finding.Finding, file fs.FileInfo) bool {
 	for _, in := range f.Inputs {
 		paths = append(paths, in.Path)
 	}
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && os.SameFile(info, file) {
-			return true
-		}
-	}
-	for _, child := range f.Children {
-		if child != nil && hasInput(child, file) {
-			return true
-		}
-	}
-	return false
+	return isAmong(paths, file) || slices.ContainsFunc(f.Children, func(child *finding.Finding) bool { return child != nil && hasInput(child, file) })
+}
+
+func isAmong(paths []string, file fs.FileInfo) bool {
+	return slices.ContainsFunc(paths, func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && os.SameFile(info, file)
+	})
 }
 
 // followLinks finds the file that path stands for, also if it doesn't exist yet.

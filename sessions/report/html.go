@@ -31,7 +31,6 @@ var pageTemplate = sync.OnceValues(func() (*template.Template, error) {
 		"figure":     newFigure,
 		"count":      finding.Count,
 		"plural":     func(n int, noun string) string { return finding.Plural(int64(n), noun) },
-		"side":       finding.SideName,
 		"symbol":     statusSymbol,
 		"lineNumber": lineNumber,
 		"worstFirst": worstFirst,

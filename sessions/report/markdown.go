@@ -114,11 +114,7 @@ func addNotes(parent *block, s *section, r rank) {
 
 func addEvidence(parent *block, s *section) {
 	detail, evidence := ranksOf(s)
-	var inputs []finding.Fact
-	for _, in := range s.Inputs {
-		inputs = append(inputs, finding.Fact{Label: in.Side, Value: in.Name})
-	}
-	addFacts(parent, detail, slices.Concat(inputs, s.Facts))
+	addFacts(parent, detail, slices.Concat(s.InputFacts(), s.Facts))
 	first, others := s.excerpts()
 	for _, e := range first {
 		parent.add(evidence, "excerpt", markdownTitle(e.Title)+markdownExcerpt(e))

@@ -136,7 +136,7 @@ func (t *textReport) body(s *section) {
 	if t.brief() && s.Verdict == pass && !hasDetail {
 		return // the headline has said it all
 	}
-	t.facts(append(t.inputFacts(s), s.Facts...))
+	t.facts(append(s.InputFacts(), s.Facts...))
 	t.evidence(s)
 	if t.options.Full {
 		t.provenance(s)
@@ -181,15 +181,6 @@ func (t *textReport) quote(e excerpt) {
 func (t *textReport) take(noun string, count, limit int) int {
 	t.leftOut[noun] += max(0, count-limit)
 	return min(count, limit)
-}
-
-// inputFacts says which input each side's name stands for.
-func (t *textReport) inputFacts(s *section) []finding.Fact {
-	var facts []finding.Fact
-	for _, in := range s.Inputs[:t.take("input", len(s.Inputs), t.limits.tableRows)] {
-		facts = append(facts, finding.Fact{Label: in.Side, Value: in.Name})
-	}
-	return facts
 }
 
 func (t *textReport) facts(facts []finding.Fact) {

@@ -25,12 +25,16 @@ func (w window) follow(l line) window {
 	return w
 }
 
-// focus finds the columns of the first failing value, or else of the first tolerated one.
+// focus finds the columns of the value that a mark is on, or else of the first failing one, or else of the first tolerated one.
 func (l line) focus() (start, end int, ok bool) {
-	for _, status := range []finding.Status{finding.Failing, finding.Tolerated} {
+	for _, sought := range []func(piece) bool{
+		func(p piece) bool { return p.Pointed },
+		func(p piece) bool { return p.Status == finding.Failing },
+		func(p piece) bool { return p.Status == finding.Tolerated },
+	} {
 		start = 0
 		for _, p := range l.Pieces {
-			if end = start + width(p.String()); p.Status == status {
+			if end = start + width(p.String()); sought(p) {
 				return start, end, true
 			}
 			start = end
@@ -126,7 +130,7 @@ func gutterOf(e excerpt) gutter {
 	var g gutter
 	for _, row := range e.Rows {
 		for _, l := range row.Lines {
-			g.sideWidth = max(g.sideWidth, len(finding.SideName(l.Input)))
+			g.sideWidth = max(g.sideWidth, len(l.Side))
 			g.numberWidth = max(g.numberWidth, len(lineNumber(l)))
 		}
 	}
@@ -193,7 +197,7 @@ func (t *textReport) excerptRow(row excerptRow, g gutter, blank string, view win
 			t.line(blank + t.paint(statusStyle(row.Status), under))
 			under = carets
 		}
-		side := finding.SideName(l.Input)
+		side := l.Side
 		if context {
 			side = ""
 		}

@@ -29,7 +29,8 @@ func (c *catalogue) addSubnormals() {
 		}
 	}
 	if c.spec.Function.Operand.IsFloat() {
-		c.add(Fault{Cause: "denormals-are-zero", Phrase: "reading subnormal operands as zero", part: denormalsPart, needs: subnormalOperand},
+		harmless := c.spec.Function.UsesExact() && c.spec.Mode.Rounding <= softfloat.MinMag && (!c.spec.Mode.Exact || c.strict.NoFlags)
+		c.add(Fault{Cause: "denormals-are-zero", Phrase: "reading subnormal operands as zero", part: denormalsPart, needs: subnormalOperand, harmless: harmless},
 			func(d *device) { d.denormalsZero = true })
 	}
 }
@@ -146,6 +147,8 @@ func (c *catalogue) roundsTwiceThrough(via softfloat.Type) bool {
 		return false
 	}
 	switch {
+	case f.Op == softfloat.MulAdd && f.Operand == softfloat.F16:
+		return c.roundsToNearest() && via == softfloat.F32 // f64 holds any sum that comes near a tie
 	case f.Op == softfloat.MulAdd:
 		return c.roundsToNearest() || via == softfloat.ExtF80 && f.Operand == softfloat.F64
 	case !c.roundsToNearest():
@@ -161,12 +164,15 @@ func (c *catalogue) roundsTwiceThrough(via softfloat.Type) bool {
 func (c *catalogue) addModes() {
 	f, mode := c.spec.Function, c.spec.Mode
 	if other := 1 - mode.Tininess; f.UsesTininess(mode.Precision) && !c.strict.NoFlags {
-		c.add(Fault{Cause: "tininess", Label: "tininess " + other.String() + " rounding", Phrase: "detecting tininess " + other.String() + " rounding", part: tininessPart, needs: tinyResult},
-			func(d *device) { d.mode.Tininess = other })
+		rule := "tininess " + other.String() + " rounding"
+		c.add(Fault{
+			Cause: "tininess", Label: rule, Phrase: "detecting " + rule, part: tininessPart, needs: tinyResult,
+			harmless: mode.Rounding == softfloat.MinMag || mode.Rounding == softfloat.Odd, // neither rounds up to a power of two
+		}, func(d *device) { d.mode.Tininess = other })
 	}
 	directions := [...]string{"to nearest, ties to even", "to nearest, ties away from zero", "toward zero", "down", "up", "to odd"}
 	for _, r := range softfloat.Roundings() {
-		if f.UsesRounding() && effectiveRounding(f, r) != effectiveRounding(f, mode.Rounding) {
+		if f.UsesRounding() && c.effective(r) != c.effective(mode.Rounding) {
 			c.add(Fault{Cause: "rounding-mode", Label: "rounding mode " + r.String(), Phrase: "rounding " + directions[r] + " (" + r.String() + ")", part: roundingPart},
 				func(d *device) { d.mode.Rounding = r })
 		}
@@ -179,12 +185,13 @@ func (c *catalogue) addModes() {
 	}
 }
 
-// effectiveRounding is the same for directions that f can't tell apart.
-func effectiveRounding(f softfloat.Function, r softfloat.Rounding) softfloat.Rounding {
-	switch {
+// effective is the same for directions that the function can't tell apart.
+func (c *catalogue) effective(r softfloat.Rounding) softfloat.Rounding {
+	switch f := c.spec.Function; {
 	case r == softfloat.Min && (f.Op == softfloat.Sqrt || !f.Operand.IsSigned()):
 		return softfloat.MinMag
-	case r == softfloat.NearMaxMag && f.Op == softfloat.Sqrt && !f.UsesPrecision():
+	case r == softfloat.NearMaxMag && f.Op == softfloat.Sqrt && f.Relevant(c.spec.Mode).Precision != softfloat.Precision32:
+		// The square of a tie has twice its bits, more than an operand holds.
 		return softfloat.NearEven
 	}
 	return r

@@ -58,7 +58,7 @@ func (l *Lineup) Unrevealed() []string {
 	var labels []string
 	forms, left := map[string]int{}, map[string]int{}
 	for i, f := range l.faults {
-		if forms[f.Label]++; l.suspects[i].cleared.Load() {
+		if forms[f.Label]++; f.harmless || l.suspects[i].cleared.Load() {
 			continue
 		}
 		if left[f.Label]++; left[f.Label] == 1 {

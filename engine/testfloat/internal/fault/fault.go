@@ -23,7 +23,9 @@ type Fault struct {
 	// needs are the traits, one of which a vector must have for the fault to
 	// show. A fault with none can show anywhere.
 	needs traits
-	build func(*device)
+	// harmless is set where the fault changes nothing in this mode, except together with another.
+	harmless bool
+	build    func(*device)
 }
 
 // part is a part of a device. Each flag is one too, after these.
