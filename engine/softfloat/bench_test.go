@@ -43,7 +43,7 @@ func BenchmarkFunction(b *testing.B) {
 			x, eval := timedOperands(f), f.Bind(sf.Mode{})
 			count, start := 0, processorTime(b)
 			for ; b.Loop(); count += operandCount * operandCount {
-				everyPair(eval, &x)
+				cycle(eval, f.Arity(), &x)
 			}
 			ours := float64(count) / (processorTime(b) - start).Seconds() / 1e6
 			b.ReportMetric(1e3/ours, "ns/op")
@@ -72,11 +72,24 @@ func peerSpeed(b *testing.B, f sf.Function) (speed float64, ok bool) {
 	return speed, true
 }
 
-//go:noinline
-func everyPair(eval sf.Evaluator, x *[operandCount]sf.Bits) {
-	for i := range uint(operandCount * operandCount) {
-		lap := i / operandCount
-		eval(x[i%operandCount], x[(i+lap)%operandCount], x[(i+3*lap)%operandCount])
+// cycle makes operandCount² calls. As in timesoftfloat, it fetches only the operands that are used.
+func cycle(eval sf.Evaluator, arity int, x *[operandCount]sf.Bits) {
+	var unused sf.Bits
+	for lap := range uint(operandCount) {
+		switch arity {
+		case 1:
+			for i := range x {
+				eval(x[i], unused, unused)
+			}
+		case 2:
+			for i := range uint(operandCount) {
+				eval(x[i], x[(i+lap)%operandCount], unused)
+			}
+		default:
+			for i := range uint(operandCount) {
+				eval(x[i], x[(i+lap)%operandCount], x[(i+3*lap)%operandCount])
+			}
+		}
 	}
 }
 

@@ -21,14 +21,20 @@ var rootSeeds = [2][3]uint64{
 	{2398682359, 554643093, 56065909},
 }
 
-// estimateRoot is nearly √x for x in [1, 4), both Q62. It is off by less than
-// 2^−30 after one step of Newton's iteration for 1/√x, and 2^−58 after two.
-func estimateRoot(x uint64, steps int) uint64 {
+// seedInverseRoot is roughly 1/√x (Q63) for x in [1, 4) (Q62).
+func seedInverseRoot(x uint64) uint64 {
 	c, short := &rootSeeds[x>>63], x>>34
-	y := (c[0] - (c[1]-c[2]*short>>28)*short>>28) << 32 // Q63
-	for range steps {
-		y = highProduct(y, (3<<60-highProduct(x, highProduct(y, y)))<<2) << 1
-	}
+	return (c[0] - (c[1]-c[2]*short>>28)*short>>28) << 32
+}
+
+// refineInverseRoot is one step of Newton's iteration, which needs no division.
+func refineInverseRoot(x, y uint64) uint64 {
+	return highProduct(y, (3<<60-highProduct(x, highProduct(y, y)))<<2) << 1
+}
+
+// rootFromInverse is nearly √x (Q62). It is off by less than 2^−30 if y has
+// been refined once, and 2^−58 if twice.
+func rootFromInverse(x, y uint64) uint64 {
 	// The iteration approaches from below. The margin covers its truncations,
 	// so that the shortfall is never negative.
 	root := highProduct(x, y)<<1 - 32
@@ -47,7 +53,8 @@ func squareRoot(a number) number {
 	}
 	x := a.sig.shr(uint(^a.exp & 1)) // Q126, with an even exponent left over
 	// One step of Heron's method from just below doubles the bits: Q62 to Q115.
-	below := estimateRoot(x.Hi, 2) - 16
+	inverse := refineInverseRoot(x.Hi, refineInverseRoot(x.Hi, seedInverseRoot(x.Hi)))
+	below := rootFromInverse(x.Hi, inverse) - 16
 	shortfall := x.shr(2).sub(product(below, below)).shl(52)
 	step, _ := bits.Div64(shortfall.Hi, shortfall.Lo, below)
 	root := Bits{Lo: below}.shl(53).add(Bits{Lo: step + 1})

@@ -44,7 +44,7 @@ func (r Rounding) cut(n number, drop uint) (kept Bits, inexact bool) {
 // encode rounds any number but a NaN to the format's full precision.
 func (f *format) encode(m *Mode, n number) (Bits, Flags) { return f.round(m, n, f.precision) }
 
-// round is the one place where a result overflows or underflows. It takes any
+// round owns overflow, underflow and inexactness for every format. It takes any
 // number but a NaN, and keeps at most precision bits of it.
 func (f *format) round(m *Mode, n number, precision uint) (Bits, Flags) {
 	switch n.class {

@@ -3,14 +3,12 @@ package softfloat
 import (
 	"math/bits"
 	"unsafe"
-
-	"github.com/ulpscope/ulpscope/engine/ieee"
 )
 
 // The fast paths serve the formats that fit a machine word: f16, f32 and f64.
 // They are generic so that the compiler makes a copy for each width, with the
-// layout folded into constants. They leave NaNs, infinities and most zeros to
-// Function.general, and overflow and underflow to format.round.
+// layout folded into constants. They leave NaNs and infinities to
+// Function.general.
 type word interface{ uint16 | uint32 | uint64 }
 
 // layout is a format small enough to live in registers.
@@ -52,16 +50,39 @@ func (l layout) unpack(magnitude uint64) (field int, sig uint64) {
 // safe reports whether a result with this exponent is clear of both ends of the range.
 func (l layout) safe(field int) bool { return uint(field-1) < uint(l.special-2) }
 
-// roundWord rounds and packs what unpack would give, whose lowest bit may be sticky.
-func roundWord[W word](m *Mode, sign uint64, field int, sig uint64) (Bits, Flags) {
-	l := layoutOf[W]()
-	if !l.safe(field) {
-		return l.typ.format().encode(m, number{Bits{Hi: sig}, field - l.bias(), sign != 0, ieee.Normal})
-	}
-	kept, rest := sig>>(63-l.fraction), sig<<(l.fraction+1)
+// round rounds and packs what unpack would give, whose lowest bit may be sticky,
+// if its exponent is safe. It is kept small enough to be inlined, which is why
+// each caller makes that test itself.
+func (l layout) round(r Rounding, sign uint64, field int, sig uint64) (Bits, Flags) {
+	rest := sig << l.fraction << 1
+	sig >>= 63 - l.fraction
 	// The leading bit and any carry add themselves to the exponent.
-	packed := l.signBit(sign) + uint64(field-1)<<l.fraction + kept
-	return Bits{Lo: packed + m.Rounding.increment(sign, kept, rest)}, Flags(one(rest != 0))
+	return Bits{Lo: sign<<(l.width-1) + uint64(field-1)<<l.fraction + sig + r.increment(sign, sig, rest)}, Flags(one(rest != 0))
+}
+
+// exactly packs a normal number that needs no rounding.
+func (l layout) exactly(sign uint64, field int, sig uint64) uint64 {
+	return l.signBit(sign) + uint64(field-1)<<l.fraction + sig>>(63-l.fraction)
+}
+
+// roundEdge is round for the exponents that are not safe: format.round in one word.
+func roundEdge[W word](m *Mode, sign uint64, field int, sig uint64) (Bits, Flags) {
+	l, r := layoutOf[W](), m.Rounding
+	if field < 1 {
+		tiny := field < 0 || m.Tininess == BeforeRounding
+		if !tiny {
+			unbounded, _ := l.round(r, sign, 1, sig)
+			tiny = l.magnitude(unbounded.Lo) < 2<<l.fraction
+		}
+		x, inexact := l.round(r, sign, 1, shiftSticky(sig, uint(1-field)))
+		return x, inexact * (Inexact | Underflow*Flags(one(tiny)))
+	}
+	if field < l.special {
+		if x, inexact := l.round(r, sign, field, sig); l.magnitude(x.Lo) < l.infinity() {
+			return x, inexact
+		}
+	}
+	return Bits{Lo: l.signBit(sign) + l.infinity() - 1 + r.increment(sign, 1, ifAny)}, Overflow | Inexact
 }
 
 // slowly hands an operation over to the general path.

@@ -7,8 +7,10 @@ func addWord[W word](m *Mode, op Op, a, b W) (Bits, Flags) {
 	l := layoutOf[W]()
 	x, y := l.magnitude(uint64(a)), l.magnitude(uint64(b))
 	opposed := l.sign(uint64(a^b)) ^ one(op == Sub)
-	sign := l.sign(uint64(a)) ^ opposed&one(x < y)
-	x, y = max(x, y), min(x, y)
+	sign := l.sign(uint64(a))
+	if x < y {
+		x, y, sign = y, x, sign^opposed
+	}
 	if x >= l.infinity() {
 		return l.slowly(op, m, uint64(a), uint64(b), 0)
 	}
@@ -24,8 +26,12 @@ func addWord[W word](m *Mode, op Op, a, b W) (Bits, Flags) {
 		}
 		return Bits{Lo: l.signBit(sign)}, 0
 	}
-	shift := bits.LeadingZeros64(total)
-	return roundWord[W](m, sign, int(xExp)+2-shift, total<<(shift&63))
+	top := bits.Len64(total) - 1
+	field, sig := int(xExp)+top-61, total<<(^top&63)
+	if !l.safe(field) {
+		return roundEdge[W](m, sign, field, sig)
+	}
+	return l.round(m.Rounding, sign, field, sig)
 }
 
 func mulWord[W word](m *Mode, a, b W) (Bits, Flags) {
@@ -41,7 +47,11 @@ func mulWord[W word](m *Mode, a, b W) (Bits, Flags) {
 	yField, y := l.unpack(y)
 	sig := product(x, y).top()
 	carry := sig >> 63
-	return roundWord[W](m, sign, xField+yField-l.bias()+int(carry), sig<<(carry^1))
+	field, sig := xField+yField-l.bias()+int(carry), sig+sig&(carry-1)
+	if !l.safe(field) {
+		return roundEdge[W](m, sign, field, sig)
+	}
+	return l.round(m.Rounding, sign, field, sig)
 }
 
 func mulAddWord[W word](m *Mode, a, b, c W) (Bits, Flags) {
@@ -82,7 +92,11 @@ func mulAddWord[W word](m *Mode, a, b, c W) (Bits, Flags) {
 		return Bits{Lo: l.signBit(one(m.Rounding == Min))}, 0
 	}
 	shift := total.leadingZeros()
-	return roundWord[W](m, sign, field+2-int(shift), total.shl(shift).top())
+	field, sig := field+2-int(shift), total.shl(shift).top()
+	if !l.safe(field) {
+		return roundEdge[W](m, sign, field, sig)
+	}
+	return l.round(m.Rounding, sign, field, sig)
 }
 
 func divWord[W word](m *Mode, a, b W) (Bits, Flags) {
@@ -107,13 +121,20 @@ func divWord[W word](m *Mode, a, b W) (Bits, Flags) {
 	} else {
 		q, rest = bits.Div64(x, 0, y)
 	}
-	return roundWord[W](m, sign, xField-yField+l.bias()-1+int(atLeastOne), q|one(rest != 0))
+	field, sig := xField-yField+l.bias()-1+int(atLeastOne), q|one(rest != 0)
+	if !l.safe(field) {
+		return roundEdge[W](m, sign, field, sig)
+	}
+	return l.round(m.Rounding, sign, field, sig)
 }
 
 func remWord[W word](m *Mode, a, b W) (Bits, Flags) {
 	l := layoutOf[W]()
 	x, y, sign := l.magnitude(uint64(a)), l.magnitude(uint64(b)), l.sign(uint64(a))
 	if !l.ordinary(x) || !l.ordinary(y) {
+		if x == 0 && l.ordinary(y) {
+			return Bits{Lo: uint64(a)}, 0
+		}
 		return l.slowly(Rem, m, uint64(a), uint64(b), 0)
 	}
 	xField, x := l.unpack(x)
@@ -136,12 +157,19 @@ func remWord[W word](m *Mode, a, b W) (Bits, Flags) {
 	sign ^= one(over < rest+q&1)
 	rest = min(rest, over)
 	shift := bits.LeadingZeros64(rest)
-	return roundWord[W](m, sign, yField-shift, rest<<(shift&63))
+	field, sig := yField-shift, rest<<(shift&63)
+	if !l.safe(field) {
+		return roundEdge[W](m, sign, field, sig)
+	}
+	return l.round(m.Rounding, sign, field, sig)
 }
 
 func sqrtWord[W word](m *Mode, a W) (Bits, Flags) {
 	l := layoutOf[W]()
 	if !l.ordinary(uint64(a)) { // negative numbers too
+		if a<<1 == 0 {
+			return Bits{Lo: uint64(a)}, 0
+		}
 		return l.slowly(Sqrt, m, uint64(a), 0, 0)
 	}
 	field, x := l.unpack(uint64(a))
@@ -149,26 +177,12 @@ func sqrtWord[W word](m *Mode, a W) (Bits, Flags) {
 	// The root is wanted to one place beyond the format's. The estimate rounded
 	// to that place is within one unit, and the remainder says on which side.
 	places := l.fraction + 1
-	estimate, scaled := uint64(0), x>>(62-2*places)|x<<(2*places-62)
-	if l.width <= 32 {
-		estimate = estimateRoot(x, 1)
-	} else {
-		estimate = estimateRoot(x, 2)
+	inverse := refineInverseRoot(x, seedInverseRoot(x))
+	scaled := x >> (62 - 2*places)
+	if l.width > 32 {
+		inverse, scaled = refineInverseRoot(x, inverse), x<<(2*places-62)
 	}
-	root := (estimate>>(61-places) + 1) >> 1
+	root := (rootFromInverse(x, inverse)>>(61-places) + 1) >> 1
 	rest := scaled - root*root
-	return roundWord[W](m, 0, (field+l.bias())>>1, (root-rest>>63)<<(63-places)|one(rest != 0))
-}
-
-func compareWord[W word](op Op, a, b W) (Bits, Flags) {
-	l := layoutOf[W]()
-	x, y := int64(l.magnitude(uint64(a))), int64(l.magnitude(uint64(b)))
-	if max(x, y) > int64(l.infinity()) {
-		f := l.typ.format()
-		return compare(op, f.unpack(Bits{Lo: uint64(a)}), f.unpack(Bits{Lo: uint64(b)}))
-	}
-	// Magnitudes are ordered as their encodings are.
-	xSign, ySign := int64(l.sign(uint64(a))), int64(l.sign(uint64(b)))
-	x, y = (x^-xSign)+xSign, (y^-ySign)+ySign
-	return Bits{Lo: op.holds(x < y, x == y)}, 0
+	return l.round(m.Rounding, 0, (field+l.bias())>>1, (root-rest>>63)<<(63-places)|one(rest != 0))
 }
