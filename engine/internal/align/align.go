@@ -196,10 +196,10 @@ func (al *Aligner) resynchronise() {
 	}
 }
 
-// bridge plans everything before an anchor, and the anchor's first pair.
+// bridge plans everything up to an anchor. Where that is little, the gaps may fall within its run too.
 func (al *Aligner) bridge(to anchor) {
 	const maxCells = 1 << 20
-	end := to.at
+	end := al.endOfRun(to.at)
 	if end[0]*end[1] > maxCells {
 		end = al.extendBack(to)
 	}

@@ -71,6 +71,9 @@ func (al *Aligner) confirm(anchors []anchor, quality int) (anchor, bool) {
 		}
 		// Where the shapes are in step as it is, a few lines at one side's end prove nothing.
 		window := al.alignWindow(a.at)
+		if min(window.size[0], window.size[1]) == windowLines {
+			window = al.alignWindow(al.endOfRun(a.at)) // the run itself was picked for being good
+		}
 		tooFew := quality >= shapeScore && len(window.ops) < windowLines/2 && window.size[0] != window.size[1]
 		if !tooFew && clearlyBetter(min(window.quality, window.median), quality) {
 			return a, true
@@ -132,6 +135,12 @@ func runScore(a, b []entry, toBeat int, endTogether bool) int {
 		}
 	}
 	return sum / n
+}
+
+// endOfRun is the last pair of the run that an anchor starts.
+func (al *Aligner) endOfRun(at offsets) offsets {
+	length := min(al.sides[0].reach(at[0]+runLines)-at[0], al.sides[1].reach(at[1]+runLines)-at[1])
+	return offsets{at[0] + length - 1, at[1] + length - 1}
 }
 
 // extendBack moves an anchor back over the pairs that are about as good as its own.
