@@ -15,7 +15,7 @@ type messengerCreateInfo struct {
 }
 
 type messengerData struct {
-	header
+	_       header
 	_       uint32
 	_       *byte
 	_       int32
@@ -24,7 +24,7 @@ type messengerData struct {
 
 type validationFeatures struct {
 	header
-	enabled, disabled list[uint32]
+	enabled, _ list[uint32]
 }
 
 // watcher collects the messages of Khronos's validation layer for one instance.

@@ -72,10 +72,10 @@ func (w writer) unpack(t softfloat.Type, bits spirv.Value) spirv.Value {
 		return w.Apply(spirv.Bitcast, typ, bits)
 	}
 	low := w.Component(w.word, bits, 0)
-	switch {
-	case t == softfloat.F16:
+	switch t {
+	case softfloat.F16:
 		return w.Component(typ, w.Apply(spirv.Bitcast, w.Vector(typ, 2), low), 0)
-	case t == softfloat.F32:
+	case softfloat.F32:
 		return w.Apply(spirv.Bitcast, typ, low)
 	default:
 		return low
