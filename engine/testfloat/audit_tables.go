@@ -27,6 +27,9 @@ func (a AuditFigures) profileTable() finding.Table {
 			table.Rows[i] = append(table.Rows[i], cmp.Or(cell, "-"))
 		}
 	}
+	if printedWidth(table) > auditWidth {
+		abbreviate(table.Rows)
+	}
 	for i, p := range a.Formats {
 		cell := &table.Rows[0][i+1]
 		if counted := *cell; len(p.Incorrect) > 0 && len(p.Correct) > 0 {
@@ -37,6 +40,20 @@ func (a AuditFigures) profileTable() finding.Table {
 	}
 	table.Rows = slices.DeleteFunc(table.Rows, func(row []string) bool { return strings.Trim(strings.Join(row[1:], ""), "-") == "" })
 	return table
+}
+
+// abbreviate is for a target with many formats and many faults.
+func abbreviate(rows [][]string) {
+	shorter := strings.NewReplacer("results flushed", "FTZ", "operands flushed", "DAZ", "partly flushed", "partly",
+		"rounded twice", "twice", "mostly ", "~", "near_", "")
+	for _, row := range rows {
+		for i := 1; i < len(row); i++ {
+			if strings.HasPrefix(row[i], "wrong: ") {
+				row[i] = "1 wrong"
+			}
+			row[i] = shorter.Replace(row[i])
+		}
+	}
 }
 
 // printedWidth allows two spaces before each column.

@@ -11,6 +11,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/ieee"
+	"github.com/ulpscope/ulpscope/engine/internal/vk/vktest"
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/target"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
@@ -223,5 +224,49 @@ func TestAuditRowsAreThoseThatWereChecked(t *testing.T) {
 		if file.Failed > 0 && (failing[0].failure() != file.Failures[0] || failing[0].Input != i) {
 			t.Errorf("%s: got %+v, want %+v", file.Spec, failing[0].failure(), file.Failures[0])
 		}
+	}
+}
+
+func TestAuditOfTheWorstTargetFitsTheScreen(t *testing.T) {
+	var figures AuditFigures
+	for _, format := range auditFormats() {
+		figures.Formats = append(figures.Formats, FormatProfile{
+			Format: format.String(), Correct: make([]string, 12), Incorrect: slices.Repeat([]string{"f32_to_ui64"}, 12),
+			Roundings: []string{"near_maxMag"}, MulAdd: "rounded twice", Subnormals: "operands flushed", Tininess: "mixed",
+			NaNs: "mostly RISCV", InvalidInts: "other", Flags: "wrong: divide-by-zero",
+		})
+		figures.Files = append(figures.Files, File{Function: "f32_add", Cause: new("fault-of-" + format.String()), Counts: Counts{Failed: 1}})
+	}
+	e := figures.evidence("")
+	if width, lines := printedWidth(e.Tables[0]), len(e.Tables[0].Rows)+len(e.Facts[1:]); width > auditWidth || lines > auditLines {
+		t.Errorf("%d columns and %d lines: %+v", width, lines, e)
+	}
+}
+
+// Drivers differ, so the right answers come from asking this one two plain questions.
+func TestAuditOfVulkanAgreesWithTheDriver(t *testing.T) {
+	vktest.Open(t)
+	on, err := Options{On: "vulkan"}.openTarget(t.Context(), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer on.Close() //nolint:errcheck // only results were read
+	givesZero := func(op softfloat.Op, a, b, c uint64) bool {
+		v := []vector.Vector{{Operands: [3]softfloat.Bits{{Lo: a}, {Lo: b}, {Lo: c}}}}
+		if err := on.Run(t.Context(), vector.Spec{Function: softfloat.Function{Op: op, Operand: softfloat.F32, Result: softfloat.F32}}, v); err != nil {
+			t.Fatal(err)
+		}
+		return v[0].Result.Lo == 0
+	}
+	unfused := givesZero(softfloat.MulAdd, 0x3F800001, 0x3F800001, 0xBF800002) // leaves the product's rounding error
+	flushes := givesZero(softfloat.Mul, 0x00800000, 0x3F000000, 0)             // half the least normal number
+
+	figures, err := (&auditor{on: on, count: minAuditCount, seed: 1}).run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := figures.Formats[slices.IndexFunc(figures.Formats, func(p FormatProfile) bool { return p.Format == "f32" })]
+	if unfused != (p.MulAdd == "unfused") || unfused == (p.MulAdd == "fused") || flushes == (p.Subnormals == "kept") || p.Flags != "none" {
+		t.Errorf("unfused is %v and flushes is %v, but the profile is %+v", unfused, flushes, p)
 	}
 }
