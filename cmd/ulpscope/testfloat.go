@@ -30,6 +30,7 @@ func (a *app) testfloatCommand() *cobra.Command {
 	}
 	cmd.AddCommand(
 		a.testfloatCheckCommand(),
+		a.testfloatGenCommand(),
 		a.testfloatAuditCommand(),
 	)
 	return cmd
@@ -91,7 +92,8 @@ func respellTestFloat(args []string) []string {
 		"-exact": {"--exact"}, "-notexact": {"--exact=false"},
 		"-precision80": {"--precision=80"}, "-precision64": {"--precision=64"}, "-precision32": {"--precision=32"},
 		"-checkNaNs": {"--check-nans"}, "-checkInvInts": {"--check-invalid-ints"}, "-checkAll": {"--check-nans", "--check-invalid-ints"},
-		"-errors": {"--errors"}, "-seed": {"--seed"}, "-help": {"--help"},
+		"-errors": {"--errors"}, "-help": {"--help"},
+		"-seed": {"--seed"}, "-level": {"--level"}, "-forever": {"--forever"}, "-prefix": {"--prefix"},
 	}
 	for _, r := range softfloat.Roundings() {
 		spelling["-r"+r.String()] = []string{"--round=" + r.String()}
