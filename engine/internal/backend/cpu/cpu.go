@@ -1,5 +1,9 @@
 // Package cpu runs programs on one core of the processor, with the bits of
 // [ir.Program.Run].
+//
+// [Compile] unrolls a program into the straight code of package isa: wide maps
+// and sums become instructions on blocks, and the rest instructions on scalars.
+// Package machine runs that code, a whole gradient for each call into assembly.
 package cpu
 
 import (
@@ -14,7 +18,7 @@ func New(program *ir.Program) backend.Backend { return Compile(program).NewBacke
 
 // NewBackend makes a backend that carries out any number of requests, one after another.
 func (c *Code) NewBackend() backend.Backend {
-	return &integrator{c.NewEvaluator(), make([]float64, c.program.ResultCount)}
+	return &integrator{c.NewEvaluator(), make([]float64, len(c.results))}
 }
 
 type integrator struct {

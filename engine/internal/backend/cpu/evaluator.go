@@ -1,25 +1,34 @@
 package cpu
 
-import "github.com/ulpscope/ulpscope/engine/internal/ir"
+import "github.com/ulpscope/ulpscope/engine/internal/backend/cpu/machine"
 
 // Code is a program made ready to run. It is read-only, so chains can share it.
 type Code struct {
-	program *ir.Program
+	chunks     [][]uint32
+	image      []float64
+	parameters int
+	results    []value
 }
-
-// Compile prepares a program.
-func Compile(program *ir.Program) *Code { return &Code{program} }
 
 // Evaluator computes a program's results. One goroutine at a time may use it.
 type Evaluator struct {
-	code *Code
+	code   *Code
+	engine machine.Engine
+	memory []float64
 }
 
-// NewEvaluator makes an evaluator with its own work array.
-func (c *Code) NewEvaluator() *Evaluator { return &Evaluator{c} }
+// NewEvaluator makes an evaluator with its own memory.
+func (c *Code) NewEvaluator() *Evaluator {
+	return &Evaluator{c, machine.Engines()[0], machine.NewMemory(c.image)}
+}
 
-// Evaluate fills in results.
+// Evaluate fills in results. It doesn't allocate.
 func (e *Evaluator) Evaluate(parameters, results []float64) {
-	computed, _ := e.code.program.Run(parameters)
-	copy(results, computed)
+	copy(e.memory[:e.code.parameters], parameters)
+	for _, chunk := range e.code.chunks {
+		e.engine.Run(chunk, e.memory)
+	}
+	for i, address := range e.code.results {
+		results[i] = e.memory[address]
+	}
 }

@@ -77,7 +77,8 @@ func Log1p[F, C any](a Arithmetic[F, C], x F) F {
 	near := a.Equal(m, u)
 	low := a.Select(near, k, a.Add(a.Mul(k, a.Const(ln2Low)), a.Div(lost, u)))
 	y := reducedLog(a, a.Select(near, x, a.Sub(m, a.Const(1))), k, low)
-	return a.Select(a.Equal(x, a.Const(0)), x, withinDomain(a, u, y))
+	y = withinDomain(a, u, y)
+	return a.Select(a.Equal(x, a.Const(0)), x, y)
 }
 
 // reducedLog is k × ln2High + log(1+f) + low. With s = f/(2+f),

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package machine
+
+func kernels() []Engine { return nil }
