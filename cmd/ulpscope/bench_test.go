@@ -11,12 +11,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
-	"syscall"
 	"testing"
-	"time"
 )
 
 // diffWorkload is a pair of files that the benchmark writes: lines of eight
@@ -35,14 +32,10 @@ type diffWorkload struct {
 
 func (w diffWorkload) passes() bool { return w.dropped == 0 && !w.unrelated }
 
-// BenchmarkDiff times the whole command, in turn with the peers on PATH. Each
-// peer's metric is its median time over ours.
+// BenchmarkDiff times the whole command, in turn with the peers on PATH.
 func BenchmarkDiff(b *testing.B) {
 	const usual, large = 97e6, 1e9
-	binary := filepath.Join(b.TempDir(), "ulpscope")
-	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, out)
-	}
+	binary := buildBinary(b)
 	for _, w := range []diffWorkload{
 		{name: "dense", bytes: usual, format: 'e', every: 1},
 		{name: "dense-g", bytes: usual, format: 'g', every: 1},
@@ -66,59 +59,14 @@ func BenchmarkDiff(b *testing.B) {
 					peers[name] = &contender{command: slices.Concat([]string{path}, flags, files)}
 				}
 			}
-			for b.Loop() {
-				ours.run(b)
-				for _, peer := range peers {
-					// One run is enough of a peer that takes many seconds.
-					if len(peer.times) == 0 || peer.median() < 5*time.Second {
-						peer.run(b)
-					}
-				}
-			}
-			b.ReportMetric(float64(ours.median()), "ns/op")
-			b.ReportMetric(ours.peakMB, "peak-MB")
-			for name, peer := range peers {
-				b.ReportMetric(float64(peer.median())/float64(ours.median()), "x-"+name)
-			}
+			race(b, ours, peers)
 		})
 	}
 }
 
-// contender is a command and what its runs took.
-type contender struct {
-	command []string
-	status  int
-	times   []time.Duration
-	peakMB  float64
-}
-
-func (c *contender) run(b *testing.B) {
-	cmd := exec.Command(c.command[0], c.command[1:]...)
-	start := time.Now()
-	out, err := cmd.CombinedOutput()
-	c.times = append(c.times, time.Since(start))
-	if cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != c.status {
-		b.Fatalf("%v: %v, want status %d\n%s", c.command, err, c.status, out)
-	}
-	if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
-		unit := 1024.0
-		if runtime.GOOS == "darwin" {
-			unit = 1
-		}
-		c.peakMB = max(c.peakMB, float64(usage.Maxrss)*unit/1e6)
-	}
-}
-
-func (c *contender) median() time.Duration {
-	return slices.Sorted(slices.Values(c.times))[len(c.times)/2]
-}
-
-// write makes the two files, in ULPSCOPE_BENCH_DIR if they are to be kept for profiling.
+// write makes the two files.
 func (w diffWorkload) write(b *testing.B) []string {
-	dir := os.Getenv("ULPSCOPE_BENCH_DIR")
-	if dir == "" {
-		dir = b.TempDir()
-	}
+	dir := benchDir(b)
 	paths := []string{filepath.Join(dir, w.name+".a"), filepath.Join(dir, w.name+".b")}
 	for side, path := range paths {
 		file, err := os.Create(path)
