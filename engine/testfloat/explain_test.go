@@ -37,7 +37,11 @@ func edgyOperand(random *rand.Rand, f softfloat.Function) softfloat.Bits {
 	if random.IntN(4) == 0 {
 		fraction.SetInt64(0)
 	}
-	return t.FromFields(random.IntN(2) == 0, min(max(exponent, 0), 2*t.Bias()+1), exact.Bits(fraction))
+	x := t.FromFields(random.IntN(2) == 0, min(max(exponent, 0), 2*t.Bias()+1), exact.Bits(fraction))
+	if t == softfloat.ExtF80 && random.IntN(10) == 0 {
+		x.Lo ^= 1 << 63 // not canonical
+	}
+	return x
 }
 
 func TestExplanationsArriveAtSoftfloatsAnswers(t *testing.T) {

@@ -34,9 +34,10 @@ func (p *pane) glyph(c testfloat.Counts) (string, styled.Pen) {
 	}
 }
 
-// unfinished is whether f is still being checked, or was when the run stopped. Passing so far is no pass.
+// unfinished is whether f may still be being checked, or was when the run stopped.
+// Passing so far is no pass.
 func (p *pane) unfinished(f *file) bool {
-	return p.finding == nil && f.Failed == 0 && f.Verdict != finding.Pass
+	return p.finding == nil && f.Failed == 0 && f == &p.files[len(p.files)-1]
 }
 
 func (p *pane) fileGlyph(f *file) styled.Line {

@@ -44,7 +44,7 @@ func (p *pane) filters() []testfloat.Filter {
 }
 
 func (p *pane) cycleFilter(way int) {
-	filters, line := p.filters(), p.cursorLine()
+	filters, line := p.filters(), p.rows.line
 	next := filters[(slices.Index(filters, p.rows.filter)+way+len(filters))%len(filters)]
 	if next == p.rows.filter {
 		p.notify("No row of this file fails, so there is nothing to filter.")

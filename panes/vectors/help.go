@@ -28,6 +28,9 @@ func (p *pane) Help() panes.Help {
 	case p.view == diagnosisView:
 		hints = []key.Binding{k.View, legend("j k", "scroll"), files, back, k.Next}
 		own = []key.Binding{legend("h l", "previous, next file"), legend("⏎", "the file's rows")}
+	case p.view == summaryView:
+		own = []key.Binding{legend("j k", "scroll")}
+		hints = []key.Binding{k.View, own[0], back}
 	case p.explaining():
 		hints = []key.Binding{back, k.Next, legend("h l", "row"), legend("j k", "scroll")}
 		own = []key.Binding{legend("h l", "previous, next row"), legend("Esc ⏎", "back to the rows"), legend("guard", "the first bit dropped"), legend("sticky", "whether any later one is 1")}
@@ -44,7 +47,7 @@ func (p *pane) Help() panes.Help {
 		{Title: "This view", Bindings: own},
 		{Title: "Symbols", Bindings: []key.Binding{
 			legend(theme.PassGlyph+" "+theme.FailGlyph, "passes, fails"), legend(theme.ToleratedGlyph, "within the target's rules"),
-			legend(notRunGlyph+" *", "not run, partly not run"), legend(noFileGlyph+" ×2", "no file, two files"),
+			legend(notRunGlyph+" *", "not run, partly not run"), legend(noFileGlyph+" (2)", "no file, two files"),
 			legend("v i", "invalid, divide-by-zero"), legend("o u x", "overflow, underflow, inexact"),
 		}},
 	}}

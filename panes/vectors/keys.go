@@ -81,7 +81,8 @@ func (p *pane) act(input tea.Msg) {
 	if p.file() == nil {
 		return
 	}
-	if p.opening = false; p.actOnRequest(input) {
+	p.opening, p.rows.restored = false, nil
+	if p.actOnRequest(input) {
 		return
 	}
 	k, views := &p.keys, p.views()
@@ -104,6 +105,8 @@ func (p *pane) act(input tea.Msg) {
 		p.actOnMatrix(input)
 	case p.view == diagnosisView:
 		p.actOnDiagnosis(input)
+	case p.view == summaryView:
+		p.actOnSummary(input)
 	case p.source != nil:
 		p.actOnRows(input)
 	}
@@ -148,6 +151,9 @@ func (p *pane) goBack() {
 func (p *pane) findMatch(way int, fresh bool) {
 	if p.pattern == nil {
 		p.pattern, _ = search.Compile(p.query) // it compiled when it was typed
+	}
+	if p.view == summaryView {
+		p.setView(matrixView)
 	}
 	if p.view != rowsView {
 		p.searchFiles(way, fresh)

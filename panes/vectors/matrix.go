@@ -81,7 +81,9 @@ func (p *pane) arrangeMatrix() {
 		p.arrangeMatrix()
 		return
 	}
-	m.cursor.Index = index
+	if m.cursor.Index = index; index < m.cursor.Top || index >= m.cursor.Top+p.listHeight() {
+		m.cursor.Top = index - p.listHeight()/3 // a jump; a step has scrolled already
+	}
 	m.picking = m.picking && len(p.cell()) > 1
 	m.cursor.Clamp(len(m.grid.functions), p.listHeight())
 	m.pick.Index = slices.Index(p.cell(), p.chosen)

@@ -1,15 +1,12 @@
 package vectors
 
 import (
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat"
-	"github.com/ulpscope/ulpscope/panes/internal/page"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 	"github.com/ulpscope/ulpscope/panes/theme"
 )
@@ -18,10 +15,11 @@ import (
 type detail int
 
 const (
-	fullCounts  detail = iota // ✗ 78/1,200 ×2
-	shortCounts               // ✗ 78 ×2
-	bareCounts                // ✗ 78
-	glyphsOnly                // ✗
+	fullCounts    detail = iota // ✗ 78/1,200 (2)
+	shortCounts                 // ✗ 78 (2)
+	bareCounts                  // ✗ 78
+	shortHeadings               // ✗ 78, under rne
+	glyphsOnly                  // ✗
 )
 
 // gutter is the cells for the cursor's symbol and a mark's.
@@ -57,16 +55,17 @@ func (l gridLayout) columnAt(x int) int {
 
 // layOutGrid says as much as fits.
 func (p *pane) layOutGrid(g *grid) (l gridLayout) {
-	name := 0
+	name, causes := 0, 0
 	for _, row := range g.functions {
 		name = max(name, styled.Width(finding.Visible(row.name))+1)
+		causes = max(causes, len(strings.Join(row.causes, ", ")))
 	}
 	for detail := fullCounts; detail <= glyphsOnly; detail++ {
 		l = gridLayout{detail: detail, name: name}
 		for _, rounding := range g.roundings {
 			heading := rounding.String()
-			if detail == glyphsOnly {
-				heading = [...]string{"ne", "na", "0", "-∞", "+∞", "od"}[rounding]
+			if detail >= shortHeadings {
+				heading = [...]string{"rne", "rmm", "rtz", "rdn", "rup", "odd"}[rounding] // RISC-V's names
 			}
 			width := styled.Width(heading)
 			for _, row := range g.functions {
@@ -74,7 +73,7 @@ func (p *pane) layOutGrid(g *grid) (l gridLayout) {
 			}
 			l.headings, l.cells = append(l.headings, heading), append(l.cells, width+1)
 		}
-		if spare := (p.width - l.width()) / len(l.cells); l.width() <= p.width {
+		if spare := max(p.width-l.width()-causes-2, 0) / len(l.cells); l.width() <= p.width {
 			for i := range l.cells {
 				l.cells[i] += min(spare, 1) + min(spare/4, 2)
 			}
@@ -123,7 +122,7 @@ func (p *pane) drawCell(indexes []int, detail detail) styled.Line {
 		line = line.Add(styled.Plain, "*")
 	}
 	if len(indexes) > 1 && detail < bareCounts {
-		line = line.Add(styled.Plain, " ×"+strconv.Itoa(len(indexes)))
+		line = line.Add(styled.Plain, " ("+strconv.Itoa(len(indexes))+")")
 	}
 	return line
 }
@@ -203,81 +202,4 @@ func (p *pane) matches(text string) []styled.Stroke {
 		strokes = append(strokes, styled.Stroke{Start: match[0], End: match[1], Pen: p.pens.Match})
 	}
 	return strokes
-}
-
-// cellPanelHeight has room for the fullest cell, so that the matrix keeps still.
-func (p *pane) cellPanelHeight() int {
-	m := &p.matrix
-	switch {
-	case m.grid == nil:
-		return 0
-	case m.picking:
-		return min(max(4, 1+m.grid.fullest), p.height-min(p.height/3, 4))
-	case p.height < 9:
-		return 0
-	default:
-		return min(max(4, 1+m.grid.fullest), p.height/3)
-	}
-}
-
-func (p *pane) drawCellPanel() []styled.Line {
-	m, f, cell := &p.matrix, p.file(), p.cell()
-	title := f.Function
-	if f.function.UsesRounding() || f.mode.Rounding != softfloat.NearEven {
-		title += ", " + f.mode.Rounding.String()
-	}
-	if len(cell) == 1 {
-		lines := []styled.Line{page.Title(&p.pens, title, styled.Tail(f.Name, p.width-styled.Width(finding.Visible(title))-8), p.width)}
-		lines = append(lines, page.Hang(styled.Line{}.Space(1).Join(p.fileGlyph(f)).Space(1), styled.Plain, p.outcome(f), p.width-1)...)
-		return append(lines, page.Indent(styled.Wrap(p.pens.Muted, remarkOn(f), p.width-4), 3)...)
-	}
-	count := "file " + strconv.Itoa(m.pick.Index+1) + " of " + strconv.Itoa(len(cell))
-	lines := []styled.Line{page.Title(&p.pens, title, count, p.width)}
-	names, width := p.namesOf(cell)
-	for i := m.pick.Top; i < len(cell) && len(lines) < p.panelHeight(); i++ {
-		other, pen := &p.files[cell[i]], styled.Plain
-		if i == m.pick.Index {
-			pen = p.pens.Strong
-		}
-		name := styled.Text(pen, styled.Tail(names[i], width)).Fit(width + 2)
-		signs := p.drawGutter(m.picking && i == m.pick.Index, p.isMarked(cell[i]))
-		lines = append(lines, signs.Join(p.fileGlyph(other)).Space(1).Join(name).Add(styled.Plain, p.outcome(other)))
-	}
-	return lines
-}
-
-// namesOf tells files apart: by their own names if that will do, and otherwise by their paths.
-func (p *pane) namesOf(indexes []int) (names []string, width int) {
-	for _, name := range []func(*file) string{
-		func(f *file) string { return filepath.Base(f.Name) },
-		func(f *file) string { return f.Name },
-		func(f *file) string {
-			return filepath.Base(f.Name) + ":" + strconv.FormatInt(f.FirstLine, 10) + " " + f.Spec
-		},
-	} {
-		names, width = nil, 0
-		for _, i := range indexes {
-			names = append(names, finding.Visible(name(&p.files[i])))
-			width = max(width, styled.Width(names[len(names)-1]))
-		}
-		if len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names) {
-			break
-		}
-	}
-	return names, min(width, p.width*2/3)
-}
-
-// remarkOn lists a file's classes of failure, or the faults that its pass leaves open.
-func remarkOn(f *file) string {
-	var classes []string
-	for _, group := range f.Classes {
-		classes = append(classes, string(group.Class)+" ("+finding.Count(group.Count)+")")
-	}
-	switch {
-	case len(classes) > 0:
-		return "By class: " + strings.Join(classes, ", ") + "."
-	case len(f.Unrevealed) > 0:
-		return "They could not have revealed: " + strings.Join(f.Unrevealed, "; ") + "."
-	}
-	return ""
 }

@@ -1,5 +1,6 @@
 // Package vectors is the workbench's pane for TestFloat vectors: a matrix of
-// functions and rounding modes, a file's rows, one row explained, and the diagnosis.
+// functions and rounding modes, a file's rows, one row explained, a file's
+// diagnosis, and a summary of them all.
 package vectors
 
 import (
@@ -23,6 +24,7 @@ const (
 	matrixView    view = "matrix"
 	rowsView      view = "rows"
 	diagnosisView view = "diagnosis"
+	summaryView   view = "summary"
 )
 
 // proseWidth keeps sentences readable on a wide screen.
@@ -47,10 +49,10 @@ type pane struct {
 	query   string
 	pattern *regexp.Regexp
 
-	matrix    matrix
-	rows      rows
-	sheet     sheet
-	diagnosis page.Scroller
+	matrix             matrix
+	rows               rows
+	sheet              sheet
+	diagnosis, summary page.Scroller
 
 	traffic
 	// outbox collects the commands of one Update.
@@ -111,6 +113,8 @@ func (p *pane) arrange() {
 		p.arrangeRows()
 	case diagnosisView:
 		p.arrangeDiagnosis()
+	case summaryView:
+		p.arrangeSummary()
 	}
 }
 
@@ -135,17 +139,17 @@ func (p *pane) choose(index int) {
 	p.diagnosis = page.Scroller{}
 }
 
-// views leaves out the matrix where it would have one cell with one file.
+// views leaves out the matrix and the summary for a single file.
 func (p *pane) views() []view {
 	if len(p.files) > 1 || p.running && len(p.request.Inputs) > 1 {
-		return []view{matrixView, rowsView, diagnosisView}
+		return []view{matrixView, rowsView, diagnosisView, summaryView}
 	}
 	return []view{rowsView, diagnosisView}
 }
 
 // forgetDrawings drops what was laid out for other results, or another size or theme.
 func (p *pane) forgetDrawings() {
-	p.matrix.grid, p.sheet.Lines, p.diagnosis.Lines = nil, nil, nil
+	p.matrix.grid, p.sheet.Lines, p.diagnosis.Lines, p.summary.Lines = nil, nil, nil, nil
 }
 
 // View implements [panes.Pane].
@@ -158,6 +162,8 @@ func (p *pane) View() string {
 		body, panel = p.drawMatrix(), p.drawCellPanel()
 	case p.view == diagnosisView:
 		body = p.diagnosis.Window(&p.pens, p.width, p.height)
+	case p.view == summaryView:
+		body = p.summary.Window(&p.pens, p.width, p.height)
 	case p.explaining():
 		return styled.Screen(p.drawSheet(), p.width, p.height)
 	default:
@@ -171,7 +177,7 @@ func (p *pane) panelHeight() int {
 	switch {
 	case p.view == matrixView:
 		return p.cellPanelHeight()
-	case p.view == diagnosisView || p.height < 9:
+	case p.view != rowsView || p.height < 9:
 		return 0
 	case p.height < 14:
 		return 3

@@ -121,7 +121,7 @@ func (p *pane) listFiles() {
 	if !p.running && p.chosen >= len(p.files) && len(p.files) > 0 {
 		p.choose(0)
 	}
-	if !p.running && len(p.files) == 1 && p.view == matrixView {
+	if !p.running && len(p.files) == 1 && !slices.Contains(p.views(), p.view) {
 		p.view = rowsView
 	}
 }

@@ -27,6 +27,9 @@ type rows struct {
 	// line is where the cursor wants to be. It is on the first entry from there on.
 	line   int64
 	cursor list.Cursor
+	// restored is a session's cursor. It holds until the first key, since the stored
+	// rows may lack its line and give way to the inputs a moment later.
+	restored *state
 	// causes are those met in the rows so far.
 	causes []string
 }
@@ -74,6 +77,9 @@ func (p *pane) setWindow(a answer) {
 		r.entries = append(r.entries, entry{testfloat.Row{Line: next}, f.LastLine - next + 1})
 	}
 	y := r.cursor.Index - r.cursor.Top
+	if r.restored != nil {
+		y = min(max(r.restored.Y, 0), p.height)
+	}
 	index := sort.Search(len(r.entries), func(i int) bool { return r.entries[i].Line+max(r.entries[i].gap, 1) > r.line })
 	r.cursor = list.Cursor{Index: max(min(index, len(r.entries)-1), 0), Top: index - y}
 }
@@ -123,9 +129,9 @@ func (p *pane) move(step int, then func()) {
 }
 
 func (p *pane) moveWithin(step int) {
-	r := &p.rows
+	r, height := &p.rows, p.listHeight()
 	r.cursor.Move(max(min(step, len(r.entries)), -len(r.entries)))
-	r.cursor.Clamp(len(r.entries), p.listHeight())
+	r.cursor.Clamp(len(r.entries), height)
 	if e := r.entry(); e != nil {
 		r.line = e.Line
 	}

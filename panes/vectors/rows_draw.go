@@ -4,10 +4,8 @@ import (
 	"strconv"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/ieee"
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat"
-	"github.com/ulpscope/ulpscope/panes/internal/page"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 	"github.com/ulpscope/ulpscope/panes/theme"
 )
@@ -31,7 +29,7 @@ func (l rowLayout) width() int {
 }
 
 // rowLayout gives up, as far as it has to: the right result, digits of the
-// operands, the class, the operands, and digits of the result.
+// operands, the class, the operands, digits of the result, and the flags.
 func (p *pane) rowLayout() rowLayout {
 	const fewestDigits = 9
 	f := p.file()
@@ -63,6 +61,8 @@ func (p *pane) rowLayout() rowLayout {
 	drop(&l.class)
 	shrink(&l.got, 2*fewestDigits)
 	drop(&l.operand)
+	shrink(&l.got, fewestDigits)
+	drop(&l.flags)
 	shrink(&l.got, 3)
 	return l
 }
@@ -239,60 +239,4 @@ func (p *pane) drawFlags(row *testfloat.Row, flags softfloat.Flags) styled.Line 
 		}
 	}
 	return styled.Paint(flagText(flags), styled.Plain, strokes)
-}
-
-// drawRowPanel gives the cursor's row in decimal, and what is wrong with it.
-func (p *pane) drawRowPanel() []styled.Line {
-	e, f := p.rows.entry(), p.file()
-	switch {
-	case e == nil:
-		return nil
-	case p.problem != nil:
-		return append([]styled.Line{page.Title(&p.pens, "The rows can't be read", "r checks again", p.width)}, page.Prose(p.pens.Fail, p.problem.Error(), p.width)...)
-	case e.gap > 0:
-		const why = "A finding keeps the first failures, the first of each class and the rows around each mark."
-		return append([]styled.Line{page.Title(&p.pens, p.gapName(e), "", p.width)}, page.Prose(p.pens.Muted, why, p.width)...)
-	}
-	row := &e.Row
-	lines := []styled.Line{page.Title(&p.pens, row.ID(), styled.Tail(f.Name, p.width-len(row.ID())-8), p.width)}
-	if p.panelHeight() > 3 {
-		lines = append(lines, p.drawOperands(row))
-	}
-	lines = append(lines, p.drawResult("got ", row, row.Got, row.GotFlags))
-	if row.Failed() {
-		lines = append(lines, p.drawResult("want", row, row.Want, row.WantFlags))
-	}
-	verdict := styled.Line{}.Space(1).Join(p.rowGlyph(row)).Add(styled.Plain, " "+p.verdict(row))
-	return append(styled.Fill(append(lines, verdict), 5), p.noteLines()...)
-}
-
-func (p *pane) rowGlyph(row *testfloat.Row) styled.Line {
-	if !row.Failed() {
-		return styled.Text(p.pens.Pass, theme.PassGlyph)
-	}
-	return p.pens.Glyph(statusOf(row))
-}
-
-func (p *pane) drawOperands(row *testfloat.Row) styled.Line {
-	var line styled.Line
-	arity := row.Function.Arity()
-	for i, bits := range row.Operands[:arity] {
-		value := styled.Text(styled.Plain, testfloat.DatumOf(row.Function.Operand, bits).Decimal)
-		line = line.Add(styled.Plain, " "+finding.SideName(i)+" = ").Join(abridge(value, max(p.width/arity-6, 3))).Space(1)
-	}
-	return line
-}
-
-func (p *pane) drawResult(label string, row *testfloat.Row, bits softfloat.Bits, flags softfloat.Flags) styled.Line {
-	d := testfloat.DatumOf(row.Function.Result, bits)
-	text := " " + label + " " + d.Type.Hex(bits)
-	if row.FlagsChecked {
-		text += " " + flagText(flags)
-	}
-	line := styled.Text(styled.Plain, text+"  ")
-	value := d.Decimal
-	if d.Class != "" && d.Class != ieee.Normal.String() {
-		value += ", " + d.Class
-	}
-	return line.Join(abridge(styled.Text(styled.Plain, value), max(p.width-line.Width(), 3)))
 }

@@ -42,7 +42,9 @@ func (p *pane) explanationOf(row *testfloat.Row) *testfloat.Explanation {
 func (p *pane) arrangeSheet() {
 	s, row := &p.sheet, p.rows.row()
 	if row == nil {
-		s.open = s.open && (!p.rows.loaded || p.trip != nil) && p.problem == nil
+		if p.rows.loaded && p.trip == nil || p.problem != nil {
+			s.Lines, s.open = nil, s.open && p.rows.restored != nil
+		}
 		return
 	}
 	if e := p.explanationOf(row); s.open && s.Lines == nil {

@@ -20,24 +20,43 @@ type drafter struct {
 	*testfloat.Explanation
 	pens *styled.Pens
 	row  *testfloat.Row
-	// label and hex are the widths of the first two columns, and width of them all.
-	label, hex, width int
+	// label, hex and decimal are the widths of the first columns, and width of them all.
+	label, hex, decimal, width int
+	// roomy is whether the screen is tall enough for what only illustrates.
+	roomy bool
 }
 
 // layOutSheet leaves out the blank lines between its parts on a screen that is short of room.
 func (p *pane) layOutSheet(row *testfloat.Row, e *testfloat.Explanation) []styled.Line {
-	d := drafter{Explanation: e, pens: &p.pens, row: row, width: max(p.width-2, 1)}
+	d := drafter{Explanation: e, pens: &p.pens, row: row, width: max(p.width-2, 1), roomy: p.height >= 30}
 	d.label, d.hex = min(len("toward 0")+3, d.width/3), max(row.Function.Operand.Digits(), row.Function.Result.Digits())
+	d.decimal = d.decimalWidth()
 	verdict := page.Hang(p.rowGlyph(row).Space(1), styled.Plain, strings.TrimSpace(p.verdict(row)+" "+p.blame(row)), min(d.width, proseWidth))
-	parts := [][]styled.Line{verdict, d.operands(), d.rounding(), d.differences(p.height >= 30), d.flags()}
+	parts := [][]styled.Line{verdict, d.operands(), d.rounding(), d.differences(), d.flags()}
 	if wrongFlags(row) != 0 && !wrongResult(row) {
 		parts[3], parts[4] = parts[4], parts[3]
 	}
 	lines := page.Paragraphs(parts...)
-	if p.height < 24 && len(lines) >= p.height {
+	if operands := d.operandBits(); len(lines)+len(operands) < p.height {
+		parts[1] = append(parts[1], operands...)
+		lines = page.Paragraphs(parts...)
+	} else if !d.roomy && len(lines) >= p.height {
 		lines = slices.Concat(parts...)
 	}
 	return append(p.noteLines(), page.Indent(lines, 1)...)
+}
+
+// decimalWidth lines up the remarks, unless that would push them onto lines of their own.
+func (d drafter) decimalWidth() int {
+	const roomForRemarks = 16
+	width, values := 0, append([]testfloat.Datum{d.Result, testfloat.DatumOf(d.Result.Type, d.row.Got)}, d.Operands...)
+	if d.Cut != nil {
+		values = append(values, d.Cut.Candidates[:]...)
+	}
+	for _, value := range values {
+		width = max(width, styled.Width(value.Decimal))
+	}
+	return min(width, d.width-d.label-d.hex-2-roomForRemarks)
 }
 
 func (d drafter) lead(label string) styled.Line {
@@ -58,8 +77,10 @@ func (d drafter) value(label, hex, decimal string, remark styled.Line) []styled.
 		lines = append(lines, styled.Wrap(styled.Plain, decimal, room)...)
 		lines, line = lines[:len(lines)-1], lines[len(lines)-1]
 	}
-	switch {
+	switch aligned := line.Space(d.hex + 2 + d.decimal - line.Width()); {
 	case remark.Width() == 0:
+	case len(lines) == 0 && aligned.Width()+2+remark.Width() <= room:
+		line = aligned.Space(2).Join(remark)
 	case line.Width()+2+remark.Width() <= room:
 		line = line.Space(2).Join(remark)
 	case len(lines) > 0 && lines[0].Width()+2+remark.Width() <= room:
@@ -77,9 +98,9 @@ func (d drafter) datum(label string, datum testfloat.Datum, remarks ...styled.Li
 	} else if datum.Class == ieee.Normal.String() {
 		pen = d.pens.Muted
 	}
-	remark := styled.Text(pen, datum.Class)
-	for _, more := range remarks {
-		remark = remark.Space(2 * min(remark.Width(), 1)).Join(more)
+	var remark styled.Line
+	for _, more := range append(remarks, styled.Text(pen, datum.Class)) {
+		remark = remark.Space(2 * min(remark.Width(), more.Width(), 1)).Join(more)
 	}
 	return d.value(label, hex, datum.Decimal, remark)
 }
@@ -94,7 +115,8 @@ func (d drafter) operands() []styled.Line {
 		lines = append(lines, d.datum(finding.SideName(i), operand)...)
 	}
 	for _, step := range d.Steps {
-		if d.row.Function.Arity() > 1 || step.Value != d.Operands[0].Decimal && d.row.Function.Op == softfloat.Sqrt {
+		// The exact result of a conversion is its operand.
+		if d.row.Function.Arity() > 1 || d.row.Function.Op == softfloat.Sqrt {
 			lines = append(lines, d.value(step.Label, "", step.Value, styled.Line{})...)
 		}
 	}
@@ -111,6 +133,9 @@ func (d drafter) rounding() []styled.Line {
 	shown := false
 	show := func(label string, datum testfloat.Datum, isRight bool) {
 		var remarks []styled.Line
+		if datum.Class == ieee.Normal.String() {
+			datum.Class = ""
+		}
 		if isRight {
 			remarks = append(remarks, right)
 		}
@@ -127,12 +152,17 @@ func (d drafter) rounding() []styled.Line {
 		for i, label := range []string{"toward 0", "away"} {
 			show(label, d.Cut.Candidates[i], inRange && i == d.Cut.Chosen)
 		}
+		lines = append(lines, d.numberLine()...)
 		shown = shown && (inRange || d.Result.Bits != d.row.Got)
 	}
 	if !inRange {
 		show("result", d.Result, true)
 	}
 	if !shown {
+		got = styled.Text(d.pens.Muted, "passes")
+		if wrongResult(d.row) {
+			got = d.pens.Glyph(statusOf(d.row)).Add(d.pens.Status(statusOf(d.row)), " wrong")
+		}
 		show("got", testfloat.DatumOf(d.Result.Type, d.row.Got), false)
 	}
 	return append(lines, d.prose("why", d.Reason)...)
@@ -168,6 +198,27 @@ func (d drafter) cut() []styled.Line {
 	}
 }
 
+// numberLine shows where the exact result lies between the candidates.
+func (d drafter) numberLine() []styled.Line {
+	const cells = 41
+	position, err := strconv.ParseFloat(strings.TrimSuffix(d.Cut.Position, theme.Ellipsis), 64)
+	if err != nil || !d.roomy || d.width < d.label+cells+len("toward 0 [] away") {
+		return nil
+	}
+	// Only a tie is drawn in the very middle.
+	at := min(int(position*cells), cells/2-1)
+	if d.Cut.Guard && d.Cut.Sticky {
+		at = max(int(position*cells), cells/2+1)
+	} else if d.Cut.Guard {
+		at = cells / 2
+	}
+	axis := styled.Line{}.Repeat(d.pens.Muted, "─", cells/2).Add(d.pens.Muted, "┼").Repeat(d.pens.Muted, "─", cells/2)
+	axis = axis.Slice(0, at).Add(d.pens.Accent, "●").Join(axis.Slice(at+1, cells))
+	pens := [2]styled.Pen{d.pens.Muted, d.pens.Muted}
+	pens[d.Cut.Chosen] = d.pens.Pass + d.pens.Strong
+	return []styled.Line{d.lead("").Add(pens[0], "toward 0 ├").Join(axis).Add(pens[1], "┤ away")}
+}
+
 func bit(set bool) string {
 	if set {
 		return "1"
@@ -176,21 +227,33 @@ func bit(set bool) string {
 }
 
 // differences draws the bits of the right result over those that the row got.
-func (d drafter) differences(roomy bool) []styled.Line {
+func (d drafter) differences() []styled.Line {
 	t := d.Result.Type
-	if t == softfloat.Bool || d.row.Got == d.Result.Bits && !roomy {
+	if t == softfloat.Bool || d.row.Got == d.Result.Bits && !d.roomy {
 		return nil
 	}
-	diagram := bits.Diagram{Pens: d.pens, Bits: t.Width(), Fraction: t.Width(), IntegerBit: t == softfloat.ExtF80, Width: d.width}
+	if d.row.Got == d.Result.Bits {
+		return d.diagram(t, []string{"result"}, d.Result.Bits).Lines(t.IsFloat(), true)
+	}
+	return d.diagram(t, []string{"want", "got"}, d.Result.Bits, d.row.Got).Lines(d.roomy && t.IsFloat(), d.roomy)
+}
+
+func (d drafter) operandBits() []styled.Line {
+	lines := []styled.Line{{}}
+	for i, operand := range d.Operands {
+		lines = append(lines, d.diagram(operand.Type, []string{finding.SideName(i)}, operand.Bits).Lines(false, false)...)
+	}
+	return lines
+}
+
+func (d drafter) diagram(t softfloat.Type, labels []string, values ...softfloat.Bits) bits.Diagram {
+	diagram := bits.Diagram{Pens: d.pens, Bits: t.Width(), Fraction: t.Width(), IntegerBit: t == softfloat.ExtF80, Values: values, Width: d.width}
 	if t.IsFloat() {
 		diagram.Fraction -= 1 + t.ExponentBits()
 	}
-	labels := []string{"", "want", "got"}
-	if diagram.Values = []softfloat.Bits{d.Result.Bits, d.row.Got}; d.row.Got == d.Result.Bits {
-		diagram.Values, labels = diagram.Values[:1], []string{"", "bits"}
-	}
+	labels = append([]string{""}, labels...)
 	diagram.Gutter = func(value int) styled.Line { return d.lead(labels[value+1]) }
-	return diagram.Lines(roomy && t.IsFloat(), roomy)
+	return diagram
 }
 
 // flags puts first those that the row got wrong, and then those that are due.

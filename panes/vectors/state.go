@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/testfloat"
-	"github.com/ulpscope/ulpscope/panes/internal/list"
 )
 
 // state is what a session keeps of the pane.
@@ -29,9 +28,12 @@ func (p *pane) State() json.RawMessage {
 	if p.opening {
 		return nil
 	}
-	r := &p.rows
+	r, line := &p.rows, p.cursorLine()
+	if r.restored != nil {
+		line = r.line
+	}
 	encoded, _ := json.Marshal(state{ // it holds only strings, integers and booleans
-		View: p.view, File: p.chosen, Line: p.cursorLine(), Y: r.cursor.Index - r.cursor.Top, Explained: p.sheet.open,
+		View: p.view, File: p.chosen, Line: line, Y: r.cursor.Index - r.cursor.Top, Explained: p.sheet.open,
 		Failing: r.filter.Failing, Breaching: r.filter.Breaching, Class: r.filter.Class, Cause: r.filter.Cause,
 		FailingFunctions: p.matrix.failingOnly,
 	})
@@ -47,7 +49,7 @@ func (p *pane) restore(encoded json.RawMessage) {
 	p.choose(s.File)
 	p.setView(s.View)
 	p.opening, p.sheet.open, p.matrix.failingOnly = false, s.Explained, s.FailingFunctions
-	p.rows.line, p.rows.cursor = min(max(s.Line, 0), lastLine), list.Cursor{Top: -min(max(s.Y, 0), p.height)}
+	p.rows.line, p.rows.restored = min(max(s.Line, 0), lastLine), &s
 	p.rows.filter = testfloat.Filter{}
 	if s.Failing {
 		p.rows.filter = testfloat.Filter{Failing: true, Breaching: s.Breaching, Class: s.Class, Cause: s.Cause}
