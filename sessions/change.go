@@ -18,6 +18,7 @@ const (
 	markRecord   = "mark"
 	unmarkRecord = "unmark"
 	cursorRecord = "cursor"
+	lostRecord   = "lost"
 	chunkRecord  = "chunk"
 	embedRecord  = "embed"
 )
@@ -26,13 +27,14 @@ const (
 type key struct{ kind, id string }
 
 // change is a record and its meaning. It is never modified. At most one of
-// entry, mark and cursor is set: none for a removed mark or an unknown record.
+// entry, mark, cursor and loss is set: none for a removed mark or an unknown record.
 type change struct {
 	key    key
 	record journal.Record
 	entry  *Entry
 	mark   *Mark
 	cursor *Cursor
+	loss   *loss
 	// inputs can hash the entry's inputs, which is put off until it is saved.
 	inputs *input.Set
 }
@@ -40,6 +42,11 @@ type change struct {
 // identified is the payload of an unmark record.
 type identified struct {
 	ID string `json:"id"`
+}
+
+// loss is the payload of a lost record, which carries a damaged session's warning into its copies.
+type loss struct {
+	Warning string `json:"warning"`
 }
 
 // newChange encodes value and decodes it again, so that a store shows just what its file will.
@@ -80,6 +87,10 @@ func decodeChange(record journal.Record) (*change, error) {
 		c.cursor = new(Cursor)
 		err = json.Unmarshal(record.Payload, c.cursor)
 		c.key = key{kind: cursorRecord}
+	case lostRecord:
+		c.loss = new(loss)
+		err = json.Unmarshal(record.Payload, c.loss)
+		c.key = key{lostRecord, c.loss.Warning}
 	}
 	if err != nil || c.key == (key{}) {
 		return &change{key: key{id: record.Type + " " + string(record.Payload)}, record: record}, err
@@ -137,7 +148,13 @@ func (cs *changes) session() *Session {
 		case c.entry != nil:
 			s.Entries = append(s.Entries, *c.entry)
 		case c.mark != nil:
-			s.Marks = append(s.Marks, *c.mark)
+			mark := *c.mark
+			if in := cs.last[key{entryRecord, mark.Entry}]; in != nil {
+				mark.Outdated = mark.Basis.outdatedBy(in.entry.Finding)
+			}
+			s.Marks = append(s.Marks, mark)
+		case c.loss != nil:
+			s.Warnings = append(s.Warnings, c.loss.Warning)
 		case c.cursor != nil:
 			s.Cursor = Cursor{Entry: c.cursor.Entry, Panes: maps.Clone(c.cursor.Panes)}
 		}

@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
@@ -9,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -56,6 +58,39 @@ func (s *Store) Embed(ctx context.Context, id string, inputs *input.Set) error {
 		}
 	}
 	return nil
+}
+
+// EmbedStored is Embed for an entry whose run is long over. It reads the inputs
+// wherever they are found unchanged, and fails if one is not.
+func (s *Store) EmbedStored(ctx context.Context, id string) error {
+	s.mu.Lock()
+	c := s.current().last[key{entryRecord, id}]
+	s.mu.Unlock()
+	if c == nil {
+		return fmt.Errorf("the session has no entry %q", id)
+	}
+	stored := c.entry.Finding
+	inputs := input.NewSet(input.Options{Keep: true})
+	defer closeRead(inputs)
+	// Embedding reads by name, so every name is provided for: another could be a host's.
+	provided := map[string]string{}
+	for _, in := range allInputs(stored) {
+		if sum, ok := provided[in.Name]; ok && sum != in.SHA256 {
+			return fmt.Errorf("can't embed two inputs called %s; rerun the finding first", in.Name)
+		}
+		provided[in.Name] = in.SHA256
+		check := InputCheck{Input: in, State: Unchecked}
+		if _, done := s.embeddedCopy(in); done {
+			continue
+		} else if in.Origin == finding.LocalFile {
+			check = s.checkLocal(ctx, in, *c.entry)
+		}
+		if check.State != Unchanged {
+			return cmp.Or(context.Cause(ctx), fmt.Errorf("can't embed: %s", check))
+		}
+		inputs.Provide(in.Name, func() (io.ReadCloser, error) { return os.Open(check.Path) })
+	}
+	return s.Embed(ctx, id, inputs)
 }
 
 func (s *Store) embeddedCopy(in finding.Input) (embeddedInput, bool) {

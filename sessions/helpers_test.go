@@ -116,7 +116,7 @@ func readThrough(t testing.TB, options input.Options, names ...string) (*finding
 func reopenedTexts(t *testing.T, s *Store) ([]string, error) {
 	t.Helper()
 	f := s.Snapshot().Entries[0].Finding
-	checks, err := s.CheckInputs(t.Context(), f)
+	checks, err := s.CheckInputs(t.Context(), s.Snapshot().Entries[0])
 	must(t, err)
 	request, set := s.Reopen(f, checks)
 	defer closeRead(set)
@@ -148,7 +148,7 @@ func wantTexts(t *testing.T, s *Store, want ...string) {
 
 func wantStates(t *testing.T, s *Store, want ...InputState) InputChecks {
 	t.Helper()
-	checks, err := s.CheckInputs(t.Context(), s.Snapshot().Entries[0].Finding)
+	checks, err := s.CheckInputs(t.Context(), s.Snapshot().Entries[0])
 	must(t, err)
 	if !slices.EqualFunc(checks, want, func(c InputCheck, state InputState) bool { return c.State == state }) {
 		t.Fatalf("got %q, want %v", checks, want)

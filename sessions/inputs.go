@@ -34,13 +34,20 @@ type InputCheck struct {
 	State InputState
 	// Path is the local file that was found. For an embedded input, it is one that has changed.
 	Path string
+	// LeftBehind says that the session has moved, and that Path is where the input always was.
+	LeftBehind bool
 }
+
+// Elsewhere reports whether Path is worth telling: the input has moved, or the session has moved away from it.
+func (c InputCheck) Elsewhere() bool { return c.Path != "" && (c.LeftBehind || c.Path != c.Input.Path) }
 
 // String says the state in a sentence, without its full stop. It holds users' text.
 func (c InputCheck) String() string {
 	name := c.Input.Name
 	switch {
-	case c.State == Unchanged && c.Path != c.Input.Path:
+	case c.State == Unchanged && c.LeftBehind:
+		return name + " is unchanged, and still at " + c.Path
+	case c.State == Unchanged && c.Elsewhere():
 		return name + " is unchanged, and now at " + c.Path
 	case c.State == Unchanged:
 		return name + " is unchanged"
@@ -48,6 +55,8 @@ func (c InputCheck) String() string {
 		return name + " has changed on disk, so its embedded copy is shown"
 	case c.State == Embedded:
 		return name + " is embedded in the session"
+	case c.State == Changed && c.Elsewhere():
+		return name + " has changed since it was read, and is at " + c.Path
 	case c.State == Changed:
 		return name + " has changed since it was read"
 	case c.State == Missing:
@@ -69,11 +78,12 @@ func (checks InputChecks) Intact() bool {
 	return !slices.ContainsFunc(checks, func(c InputCheck) bool { return c.State != Unchanged && c.State != Embedded })
 }
 
-// CheckInputs finds out what has become of the inputs of f's request. It looks
+// CheckInputs finds out what has become of the inputs of an entry's request. It looks
 // where they were and around the session's file, and compares SHA-256 (size and
 // time, for a recovered finding that was never hashed). It opens only regular
 // local files. The only error is ctx's.
-func (s *Store) CheckInputs(ctx context.Context, f *finding.Finding) (InputChecks, error) {
+func (s *Store) CheckInputs(ctx context.Context, entry Entry) (InputChecks, error) {
+	f := entry.Finding
 	checks := make(InputChecks, len(f.Request.Inputs))
 	for i, name := range f.Request.Inputs {
 		in := finding.Input{Name: name}
@@ -82,7 +92,7 @@ func (s *Store) CheckInputs(ctx context.Context, f *finding.Finding) (InputCheck
 		}
 		checks[i] = InputCheck{Input: in, State: Unchecked}
 		if in.Origin == finding.LocalFile {
-			checks[i] = s.checkLocal(ctx, in)
+			checks[i] = s.checkLocal(ctx, in, entry)
 		}
 		if _, embedded := s.embeddedCopy(in); embedded && checks[i].State != Unchanged {
 			checks[i].State = Embedded
@@ -106,7 +116,9 @@ func (s *Store) Reopen(f *finding.Finding, checks InputChecks) (finding.Request,
 		name := check.Input.Name
 		stored, embedded := s.embeddedCopy(check.Input)
 		if check.State == Embedded && embedded {
-			path := s.Path()
+			s.mu.Lock()
+			path := s.embeddedIn
+			s.mu.Unlock()
 			set.Provide(name, func() (io.ReadCloser, error) { return stored.open(path) })
 		} else if check.Path != "" && !leadsTo(request.Dir, name, check.Path) {
 			name = check.Path
@@ -135,42 +147,48 @@ func leadsTo(dir, name, path string) bool {
 	return name == path
 }
 
-func (s *Store) checkLocal(ctx context.Context, in finding.Input) InputCheck {
-	check := InputCheck{Input: in, State: Missing}
-	likely, possible := placesFor(in, s.Path())
-	for i, path := range slices.Concat(likely, possible) {
-		state := s.compareFile(ctx, path, in)
-		if state == Unchanged {
-			return InputCheck{Input: in, State: Unchanged, Path: path}
+func (s *Store) checkLocal(ctx context.Context, in finding.Input, of Entry) InputCheck {
+	at := s.placesFor(in, of)
+	for _, path := range at.carried {
+		if state := s.compareFile(ctx, path, in); state != Missing {
+			return InputCheck{Input: in, State: state, Path: path}
 		}
-		if state == Changed && i < len(likely) && check.State == Missing {
-			check.State, check.Path = Changed, path
+	}
+	check := InputCheck{Input: in, State: Missing}
+	for i, path := range slices.Concat(at.likely, at.possible) {
+		state := s.compareFile(ctx, path, in)
+		if state == Unchanged || state == Changed && i < len(at.likely) && check.State == Missing {
+			check = InputCheck{Input: in, State: state, Path: path, LeftBehind: len(at.carried) > 0 && path == in.Path}
+		}
+		if state == Unchanged {
+			break
 		}
 	}
 	return check
 }
 
-// placesFor lists where an input may be now. A file with other bytes in a
-// likely place is that input, changed; in a possible place it is a stranger.
-func placesFor(in finding.Input, session string) (likely, possible []string) {
-	if filepath.IsAbs(in.Path) {
-		likely = append(likely, in.Path)
+// FlagInputs adds a note to each of a snapshot's findings for each of its inputs
+// that has changed, so that a report says so. It returns the notes, each once.
+func (s *Store) FlagInputs(ctx context.Context, session *Session) (all []string, err error) {
+	for i, entry := range session.Entries {
+		checks, err := s.CheckInputs(ctx, entry)
+		if err != nil {
+			return nil, err
+		}
+		var notes []string
+		for _, check := range checks {
+			note := check.Input.Name + " has changed since it was read; the report shows what was found then."
+			if check.State != Unchanged && check.Path != "" && !slices.Contains(notes, note) {
+				if notes = append(notes, note); !slices.Contains(all, note) {
+					all = append(all, note)
+				}
+			}
+		}
+		flagged := *entry.Finding
+		flagged.Evidence.Notes = append(notes, flagged.Evidence.Notes...)
+		session.Entries[i].Finding = &flagged
 	}
-	if session == "" {
-		return likely, nil
-	}
-	folder := filepath.Dir(session)
-	if beside := filepath.Join(folder, in.Name); !filepath.IsAbs(in.Name) && beside != in.Path {
-		likely = append(likely, beside)
-	}
-	// Some folder above the input was moved, with the session in it or one level down.
-	const deepest = 8
-	parts := strings.FieldsFunc(in.Path, func(r rune) bool { return r == '/' || r == '\\' })
-	for n := 1; n <= min(len(parts), deepest); n++ {
-		tail := filepath.Join(parts[len(parts)-n:]...)
-		possible = append(possible, filepath.Join(folder, tail), filepath.Join(folder, "..", tail))
-	}
-	return likely, slices.DeleteFunc(possible, func(path string) bool { return slices.Contains(likely, path) })
+	return all, nil
 }
 
 func (s *Store) compareFile(ctx context.Context, path string, in finding.Input) InputState {

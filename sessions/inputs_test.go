@@ -42,7 +42,7 @@ func TestInputStates(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := s.CheckInputs(ctx, s.Snapshot().Entries[0].Finding); err == nil {
+	if _, err := s.CheckInputs(ctx, s.Snapshot().Entries[0]); err == nil {
 		t.Error("a cancelled check gave an answer")
 	}
 }

@@ -97,7 +97,7 @@ func (r *recoveryFile) write(records []journal.Record) error {
 		err = r.writeIn(folder, records)
 	}
 	if err != nil {
-		return fmt.Errorf("can't keep the notes for recovery (%w); save the session now, or set XDG_STATE_HOME", err)
+		return fmt.Errorf("can't keep the notes for recovery (%w); save the session elsewhere, or set XDG_STATE_HOME", err)
 	}
 	return nil
 }

@@ -95,7 +95,7 @@ func TestNoteIsKeptWithoutAStateFolder(t *testing.T) {
 	here, _ := filepath.Abs("file")
 	t.Setenv("XDG_STATE_HOME", here)
 	s := New()
-	wantError(t, s.PutMark(t.Context(), Mark{Note: "note"}), "save the session now")
+	wantError(t, s.PutMark(t.Context(), Mark{Note: "note"}), "save the session elsewhere")
 	must(t, s.SaveAs(t.Context(), "s.ulp"))
 	wantContent(t, open(t, "s.ulp"), "| note")
 }

@@ -1,13 +1,18 @@
 package sessions
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
 )
 
 // closePatience bounds the last write, so that quitting never hangs on a lock.
@@ -47,21 +52,88 @@ func (s *Store) SaveAs(ctx context.Context, path string) error {
 	s.mu.Unlock()
 
 	target := newFile(absolute)
-	if err := writeChanges(ctx, target, all); err != nil {
-		return saveError(path, err)
+	copied, err := s.copiedTo(filepath.Dir(absolute), all)
+	if err == nil {
+		err = writeChanges(ctx, target, copied)
 	}
-	if s.file != nil {
-		if err := copyEmbedded(ctx, target, s.file); err != nil {
-			return saveError(path, err)
-		}
+	if from := cmp.Or(s.file, s.spool); err == nil && from != nil {
+		err = copyEmbedded(ctx, target, from)
+	}
+	if err != nil {
+		return saveError(path, err)
 	}
 	s.file = target
 	s.publish(all)
 	return s.protectNotes()
 }
 
+// copiedTo is all as a copy in another folder must hold it: with what the
+// session has lost, and with the way back to its entries' homes.
+// The recovery file's folder is given as empty, and changes no way.
+func (s *Store) copiedTo(folder string, all []*change) ([]*change, error) {
+	s.mu.Lock()
+	from, warnings := s.folder, s.warnings
+	s.mu.Unlock()
+	all = slices.Clone(all)
+	back, unrelated := filepath.Rel(folder, from)
+	for i, c := range all {
+		if c.entry == nil || c.entry.Home == "" || from == "" || folder == "" || unrelated != nil {
+			continue
+		}
+		var err error
+		if all[i], err = withField(c, "to_home", filepath.ToSlash(filepath.Join(back, c.entry.ToHome))); err != nil {
+			return nil, err
+		}
+	}
+	for _, warning := range warnings {
+		const lead = "This is a copy of a damaged session, so a finding may be missing. Of the original: "
+		lost, err := newChange(lostRecord, loss{lead + warning})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, lost)
+	}
+	return all, nil
+}
+
+// withField sets one field of an entry, and keeps those that this version doesn't know.
+func withField(c *change, name, value string) (*change, error) {
+	var fields map[string]json.RawMessage
+	err := json.Unmarshal(c.record.Payload, &fields)
+	if err == nil {
+		fields[name], err = json.Marshal(value)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return newChange(entryRecord, fields)
+}
+
+// KeepNotes makes sure that the unsaved notes are in the recovery file.
+func (s *Store) KeepNotes() error {
+	s.disk.Lock()
+	defer s.disk.Unlock()
+	return s.protectNotes()
+}
+
+// unkeptNotes lists the marks that the session's file lacks, a line each.
+func (s *Store) unkeptNotes() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var text strings.Builder
+	for _, mark := range s.pending.session().Marks {
+		at := mark.Place
+		place := cmp.Or(at.Label, "the whole finding")
+		if at.Line > 0 {
+			place = strings.TrimPrefix(fmt.Sprintf("%s, line %d of %s", at.Label, at.Line, finding.SideName(at.Input)), ", ")
+		}
+		fmt.Fprintf(&text, "\n  %s: %s", place, cmp.Or(mark.Note, "marked"))
+	}
+	return text.String()
+}
+
 // Close writes the cursor. Unsaved notes stay in the recovery file, and only a
-// failure to keep them is an error.
+// failure to keep them is an error. That error quotes them, as their last copy.
 func (s *Store) Close() error {
 	s.disk.Lock()
 	defer s.disk.Unlock()
@@ -72,7 +144,14 @@ func (s *Store) Close() error {
 		defer cancel()
 		_ = s.writePending(ctx) // a read-only session is no fault
 	}
-	return s.protectNotes()
+	if s.spool != nil {
+		_ = os.Remove(s.spool.journal.Path) // it holds nothing that the original lacks
+	}
+	err := s.protectNotes()
+	if notes := s.unkeptNotes(); err != nil && notes != "" {
+		return fmt.Errorf("%w\nthese notes could not be kept:%s", err, notes)
+	}
+	return err
 }
 
 // Discard deliberately drops whatever is unsaved, and removes the recovery file.
@@ -139,7 +218,9 @@ func (s *Store) protectNotes() error {
 		s.mu.Lock()
 		all := s.current().list()
 		s.mu.Unlock()
-		err = s.recovery.write(recordsOf(all))
+		if all, err = s.copiedTo("", all); err == nil {
+			err = s.recovery.write(recordsOf(all))
+		}
 	} else {
 		err = s.recovery.remove()
 	}
@@ -152,18 +233,21 @@ func (s *Store) protectNotes() error {
 func writeChanges(ctx context.Context, to *file, all []*change) error {
 	all = slices.Clone(all)
 	for i, c := range all {
-		if c.inputs == nil {
-			continue
+		var err error
+		if c.inputs != nil {
+			// An input that has changed since it was read has no true hash. Its size
+			// and time are saved all the same, and flag it when the session is opened.
+			entry := *c.entry
+			entry.Finding, _ = Describe(ctx, entry.Finding, c.inputs)
+			c, err = newChange(entryRecord, entry)
 		}
-		// An input that has changed since it was read has no true hash. Its size
-		// and time are saved all the same, and flag it when the session is opened.
-		entry := *c.entry
-		entry.Finding, _ = Describe(ctx, entry.Finding, c.inputs)
-		described, err := newChange(entryRecord, entry)
+		if err == nil && c.entry != nil && c.entry.Home == "" && len(allInputs(c.entry.Finding)) > 0 {
+			c, err = withField(c, "home", filepath.Dir(to.journal.Path))
+		}
 		if err != nil {
 			return err
 		}
-		all[i] = described
+		all[i] = c
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)

@@ -26,6 +26,11 @@ type Entry struct {
 	Finding *finding.Finding `json:"finding"`
 	Created time.Time        `json:"created"`
 	Host    Host             `json:"host"`
+	// Home is the folder that the session was in when the inputs had the paths
+	// that Finding gives. It tells a session that has moved from one that hasn't.
+	Home string `json:"home,omitempty"`
+	// ToHome leads from the session's folder to that one, once the session has been saved to another.
+	ToHome string `json:"to_home,omitempty"`
 }
 
 // Host describes the machine and the program that made a finding.
@@ -49,6 +54,11 @@ type Mark struct {
 	Created time.Time     `json:"created"`
 	// Evidence quotes the place, so that the mark makes sense without the inputs.
 	Evidence finding.Excerpt `json:"evidence,omitzero"`
+	// Basis is the run that the mark was made on, if that is known.
+	Basis *Basis `json:"basis,omitempty"`
+	// Outdated says how that run differs from the entry's present one, if it does:
+	// "from an earlier run, on other inputs". It is worked out, and never stored.
+	Outdated string `json:"outdated,omitempty"`
 }
 
 // Cursor is where the workbench was left.

@@ -26,6 +26,8 @@ type Store struct {
 	disk     sync.Mutex
 	file     *file // nil until the session has a name
 	recovery recoveryFile
+	// spool is the temporary file of a session that [Read] took from a stream.
+	spool *file
 
 	mu sync.Mutex
 	// These are copies of what file holds, so that looking never waits for the disk.
@@ -33,6 +35,8 @@ type Store struct {
 	saved    *changes
 	embedded map[string]embeddedInput
 	warnings []string
+	// folder is where the session is, if known, and embeddedIn the file that has its embedded inputs.
+	folder, embeddedIn string
 	// recoveryPath is likewise a copy of recovery's.
 	recoveryPath string
 	// pending is what file doesn't hold yet.
@@ -85,7 +89,7 @@ func (s *Store) Snapshot() *Session {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	session := s.current().session()
-	session.Warnings = slices.Clone(s.warnings)
+	session.Warnings = append(session.Warnings, s.warnings...)
 	return session
 }
 
@@ -132,17 +136,43 @@ func (s *Store) PutFinding(ctx context.Context, id string, f *finding.Finding, i
 // PutMark adds a mark, or replaces the one with its ID. It fills in ID
 // and Created if they are empty.
 func (s *Store) PutMark(ctx context.Context, mark Mark) error {
+	c, err := s.markChange(mark)
+	if err != nil {
+		return err
+	}
+	return s.commit(ctx, c)
+}
+
+// ReviseMark replaces the mark with the ID old by one with a new ID. Where two
+// people revise one mark at once, in any processes, both revisions stay.
+func (s *Store) ReviseMark(ctx context.Context, old string, revised Mark) error {
+	added, err := s.markChange(revised)
+	if err != nil {
+		return err
+	}
+	removed, err := newChange(unmarkRecord, identified{old})
+	if err != nil {
+		return err
+	}
+	return s.commit(ctx, added, removed)
+}
+
+func (s *Store) markChange(mark Mark) (*change, error) {
 	if mark.ID == "" {
 		mark.ID = NewID()
 	}
 	if mark.Created.IsZero() {
 		mark.Created = s.markTime(mark.ID)
 	}
-	c, err := newChange(markRecord, mark)
-	if err != nil {
-		return err
+	s.mu.Lock()
+	in := s.current().last[key{entryRecord, mark.Entry}]
+	s.mu.Unlock()
+	// The entry may have the inputs' hashes, which outlast their times.
+	if in != nil && mark.Basis != nil && len(mark.Basis.Inputs) > 0 && slices.EqualFunc(mark.Basis.Inputs, in.entry.Finding.Inputs, sameBytes) {
+		mark.Basis = &Basis{Options: mark.Basis.Options, Inputs: in.entry.Finding.Inputs}
 	}
-	return s.commit(ctx, c)
+	mark.Outdated = ""
+	return newChange(markRecord, mark)
 }
 
 // markTime is when a mark was first made, so that editing it keeps its position.
@@ -209,10 +239,10 @@ func (s *Store) Follow(ctx context.Context) {
 	}
 }
 
-// commit shows a change, then writes it.
-func (s *Store) commit(ctx context.Context, c *change) error {
+// commit shows changes, then writes them.
+func (s *Store) commit(ctx context.Context, all ...*change) error {
 	s.mu.Lock()
-	s.pending.put(c)
+	s.pending.put(all...)
 	s.notify()
 	s.mu.Unlock()
 
@@ -229,6 +259,7 @@ func (s *Store) publish(written []*change) {
 	saved, warnings := s.file.changes.with(), s.file.allWarnings()
 	changed := s.path != s.file.journal.Path || !slices.Equal(warnings, s.warnings) || !slices.Equal(saved.list(), s.saved.list())
 	s.path, s.saved, s.warnings, s.embedded = s.file.journal.Path, saved, warnings, s.file.embedded.complete()
+	s.folder, s.embeddedIn = filepath.Dir(s.path), s.path
 	s.pending.drop(written)
 	if vanished := s.file.takeVanished(); len(vanished) > 0 {
 		s.pending = *new(changes).with(slices.Concat(vanished, s.pending.list())...)

@@ -161,7 +161,7 @@ func TestTruncationAtEveryByte(t *testing.T) {
 	}
 }
 
-func TestDamageIsReportedAndSavingAsLeavesItBehind(t *testing.T) {
+func TestDamageIsReportedAndItsCopyStillSaysSo(t *testing.T) {
 	sandbox(t)
 	must(t, saveFindings(t, "s.ulp", "one", "two", "three").PutMark(t.Context(), Mark{Entry: "two", Note: "orphan"}))
 	writeFile(t, "s.ulp", strings.Replace(readFile(t, "s.ulp"), `"headline":"two"`, `"headline":"tw0"`, 1)+"\n1234abcd entry {")
@@ -171,7 +171,7 @@ func TestDamageIsReportedAndSavingAsLeavesItBehind(t *testing.T) {
 	wantWarnings(t, s, "Line 5 ", "Line 11 ")
 	must(t, s.SaveAs(t.Context(), "clean.ulp"))
 	wantContent(t, open(t, "clean.ulp"), "one three four | orphan")
-	wantWarnings(t, s)
+	wantWarnings(t, open(t, "clean.ulp"), "Of the original: Line 5 ", "Of the original: Line 11 ")
 
 	writeFile(t, "s.ulp", journal.Header+strings.Repeat("junk\n", 1000))
 	if warnings := open(t, "s.ulp").Snapshot().Warnings; len(warnings) != 11 || !strings.Contains(warnings[10], "990 more lines") {

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -65,12 +66,28 @@ func (m *model) export(name string) tea.Cmd {
 	if slices.ContainsFunc(m.tabs, func(t *tab) bool { return t.running }) {
 		done += " It has the unfinished run as inconclusive."
 	}
-	return m.writeAside(func(context.Context) error {
-		return report.WriteFile(paths.ExpandHome(name), session, report.Options{Width: reportWidth})
+	hub := m.hub
+	return m.writeAside(func(ctx context.Context) error {
+		return hub.writeReports(ctx, session, paths.ExpandHome(name))
 	}, func(err error) tea.Cmd {
 		m.say(done)
 		return m.complainOf(err)
 	})
+}
+
+// writeReports flags the inputs that have changed, and overwrites none of the whole session's.
+func (h *Hub) writeReports(ctx context.Context, session *sessions.Session, paths ...string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	if _, err := h.store.FlagInputs(ctx, session); err != nil {
+		return err
+	}
+	var errs []error
+	for _, path := range paths {
+		errs = append(errs, report.WriteFile(path, session, report.Options{Width: reportWidth, Protected: h.store.InputPaths()}))
+	}
+	return errors.Join(errs...)
 }
 
 // sessionOf is what a report says of tabs: their findings as they stand on the screen.

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/sessions/report"
 )
 
 // judged are the tabs that the exit status and the reports are about.
@@ -35,23 +34,26 @@ func (m *model) verdicts() []finding.Verdict {
 func (m *model) finish() error {
 	store := m.hub.store
 	m.Leave()
+	for _, t := range m.tabs {
+		if !t.recorded && m.options.Session != "" && !m.options.resumes() {
+			m.record(t, t.current()) // a job that didn't finish must not go missing from the session
+		}
+	}
 	m.noteCursor()
 	m.hub.stop()
 	m.hub.finishWrites()
 
-	var errs []error
-	for _, path := range m.options.Reports {
-		errs = append(errs, report.WriteFile(path, m.sessionOf(m.judged()), report.Options{Width: reportWidth}))
-	}
+	session := m.sessionOf(m.judged())
+	errs := []error{m.hub.writeReports(context.Background(), session, m.options.Reports...)}
 	if m.options.Session != "" && !m.options.resumes() {
 		errs = append(errs, m.checkSaved())
 	}
 	if m.leaving.discard {
 		errs = append(errs, store.Discard())
 	}
-	errs = append(errs, m.hub.Close())
-	m.sayLast()
-	return errors.Join(errs...)
+	closeErr := m.hub.Close()
+	m.sayLast(closeErr == nil)
+	return errors.Join(append(errs, closeErr)...)
 }
 
 // checkSaved makes sure that a session that was asked for on the command line has been written.
@@ -63,14 +65,14 @@ func (m *model) checkSaved() error {
 
 // sayLast leaves on the terminal what must not vanish with the screen. After a
 // hang-up nobody reads it, and the next start points to the notes again.
-func (m *model) sayLast() {
+func (m *model) sayLast(notesKept bool) {
 	var text strings.Builder
 	for _, t := range m.tabs {
 		if f := t.current(); t.own && f.Verdict == finding.Trouble {
 			text.WriteString("ulpscope: " + finding.Visible(f.Headline) + "\n")
 		}
 	}
-	if path := m.hub.store.RecoveryPath(); path != "" && m.hub.store.Unsaved() {
+	if path := m.hub.store.RecoveryPath(); notesKept && path != "" && m.hub.store.Unsaved() {
 		text.WriteString("Your unsaved notes are kept. To get them back:\n  ulpscope " + finding.Visible(finding.ShellQuote(path)) + "\n")
 	}
 	_, _ = io.WriteString(m.options.Stderr, text.String())

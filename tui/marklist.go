@@ -55,7 +55,7 @@ func (l *markList) rows() int {
 }
 
 func (l *markList) follow() {
-	if at := slices.IndexFunc(l.m.marks, func(mark sessions.Mark) bool { return mark.ID == l.chosen }); at >= 0 {
+	if at := l.m.markIndex(l.chosen); at >= 0 {
 		l.picker.Cursor = at
 	}
 }
@@ -132,6 +132,9 @@ func (l *markList) row(mark sessions.Mark, placeWidth int) string {
 	if mark.Author != m.author && mark.Author != "" {
 		row += m.theme.Muted.Render(widget.Cut(finding.Visible(mark.Author), 16)) + "  "
 	}
+	if mark.Outdated != "" {
+		row += m.theme.Inconclusive.Render("earlier run") + "  "
+	}
 	return widget.Cut(row+m.theme.Mark.Render(finding.Visible(mark.Note)), m.width-4)
 }
 
@@ -144,6 +147,9 @@ func (l *markList) inFull(mark sessions.Mark) []string {
 	}
 	label := m.theme.Strong.Render(finding.Visible(placeName(mark.Place))) + m.theme.Muted.Render(" · "+finding.Visible(byline))
 	lines := []string{"", widget.Rule(m.theme, label, m.width)}
+	if mark.Outdated != "" {
+		lines = append(lines, widget.Hang(" ", "This mark and its lines are "+mark.Outdated+".", m.theme.Inconclusive, m.width-1)...)
+	}
 	if mark.Note != "" {
 		lines = append(append(lines, widget.Hang(" ", mark.Note, m.theme.Mark, m.width-1)...), "")
 	}

@@ -22,7 +22,9 @@ func (m *model) marksIn(t *tab) []sessions.Mark {
 
 // setMarks replaces the marks on this screen, and tells the panes.
 func (m *model) setMarks(marks []sessions.Mark) tea.Cmd {
-	same := func(a, b sessions.Mark) bool { return a.ID == b.ID && a.Note == b.Note && a.Author == b.Author }
+	same := func(a, b sessions.Mark) bool {
+		return a.ID == b.ID && a.Note == b.Note && a.Outdated == b.Outdated && a.Author == b.Author
+	}
 	if slices.EqualFunc(m.marks, marks, same) {
 		return nil
 	}
@@ -51,8 +53,28 @@ func (m *model) markHere() (mark sessions.Mark, exists bool) {
 	}
 	return sessions.Mark{
 		ID: sessions.NewID(), Entry: t.entry.ID, Place: here.Place, Evidence: here.Evidence,
-		Author: m.author, Created: time.Now().UTC(),
+		Author: m.author, Created: time.Now().UTC(), Basis: t.basis(),
 	}, false
+}
+
+// basis is the run whose rows the tab shows.
+func (t *tab) basis() *sessions.Basis {
+	if t.running || t.result == nil {
+		return sessions.BasisOf(t.current())
+	}
+	return sessions.BasisOf(t.result.finding)
+}
+
+// completeMarks tells the marks that were made during a run what that run has read.
+func (m *model) completeMarks(t *tab, found *finding.Finding) tea.Cmd {
+	var cmds []tea.Cmd
+	for _, mark := range m.marksIn(t) {
+		if mark.Basis != nil && len(mark.Basis.Inputs) == 0 && len(found.Inputs) > 0 {
+			mark.Basis = &sessions.Basis{Options: mark.Basis.Options, Inputs: found.Inputs}
+			cmds = append(cmds, m.putMark(mark))
+		}
+	}
+	return tea.Batch(cmds...)
 }
 
 func (m *model) toggleMark() tea.Cmd {
@@ -77,12 +99,16 @@ func (m *model) annotate() tea.Cmd {
 
 func (m *model) askForNote(mark sessions.Mark) tea.Cmd {
 	prompt := &widget.Prompt{Label: "Note on " + placeName(mark.Place), Rescue: true}
-	shown := ""
+	shown, existed := "", m.markIndex(mark.ID) >= 0
 	prompt.Submit = func(text string) (tea.Cmd, error) {
-		if text != shown { // the prompt flattens a note of several lines
-			mark.Note, mark.Author = strings.TrimSpace(text), m.author
+		if existed && text == shown { // the prompt flattens a note of several lines
+			return nil, nil
 		}
+		mark.Note, mark.Author = strings.TrimSpace(text), m.author
 		m.say("Noted on " + placeName(mark.Place) + ".")
+		if existed {
+			return m.reviseMark(mark), nil
+		}
 		return m.putMark(mark), nil
 	}
 	shown = prompt.Open(mark.Note).Text()
@@ -109,13 +135,31 @@ func (m *model) putMark(mark sessions.Mark) tea.Cmd {
 		placeHolder = m.record(m.tabs[at], m.tabs[at].current()) // so that the mark is never an orphan
 	}
 	marks := slices.Clone(m.marks)
-	if at := slices.IndexFunc(marks, func(other sessions.Mark) bool { return other.ID == mark.ID }); at >= 0 {
+	if at := m.markIndex(mark.ID); at >= 0 {
 		marks[at] = mark
 	} else {
 		marks = append(marks, mark)
 	}
 	store := m.hub.store
 	return tea.Batch(placeHolder, m.writeMarks(marks, func(ctx context.Context) error { return store.PutMark(ctx, mark) }))
+}
+
+// reviseMark replaces a mark's note. If someone else has done so meanwhile, both notes stay.
+func (m *model) reviseMark(mark sessions.Mark) tea.Cmd {
+	store, old, marks := m.hub.store, mark.ID, slices.Clone(m.marks)
+	mark.ID = sessions.NewID()
+	if at := m.markIndex(old); at >= 0 {
+		marks[at] = mark
+	} else {
+		marks = append(marks, mark)
+		m.say("Someone else changed this mark meanwhile, so yours is kept as a new one. ' lists the marks.")
+	}
+	return m.writeMarks(marks, func(ctx context.Context) error { return store.ReviseMark(ctx, old, mark) })
+}
+
+// markIndex is the position of a mark on this screen, or -1.
+func (m *model) markIndex(id string) int {
+	return slices.IndexFunc(m.marks, func(mark sessions.Mark) bool { return mark.ID == id })
 }
 
 // writeMarks shows marks at once, while work makes the session agree.

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -36,6 +37,8 @@ type model struct {
 	// dialogs wait their turn at the foot of the screen.
 	dialogs []widget.Dialog
 	notice  panes.NoticeMsg
+	// mentionTime is how long a notice stays that no key led to.
+	mentionTime time.Duration
 	// held is typing that waits for a pane's cursor to arrive.
 	held []tea.Msg
 
@@ -58,7 +61,7 @@ type model struct {
 type stepMsg func() tea.Cmd
 
 func newModel(ctx context.Context, hub *Hub, author string) *model {
-	m := &model{ctx: ctx, hub: hub, author: author, keys: newKeys(hub.role)}
+	m := &model{ctx: ctx, hub: hub, author: author, keys: newKeys(hub.role), mentionTime: 3 * time.Second}
 	m.theme = m.terminal.theme()
 	changed, unsubscribe := hub.store.Subscribe()
 	m.changed = changed
@@ -151,6 +154,19 @@ func (m *model) resize(width, height int) {
 func (m *model) say(text string) tea.Cmd {
 	m.notice = panes.NoticeMsg{Text: text}
 	return nil
+}
+
+// mention is say for what nobody asked about: it gives the key hints back by itself.
+func (m *model) mention(text string) tea.Cmd {
+	m.say(text)
+	return tea.Tick(m.mentionTime, func(time.Time) tea.Msg {
+		return stepMsg(func() tea.Cmd {
+			if m.notice.Text == text {
+				m.say("")
+			}
+			return nil
+		})
+	})
 }
 
 // complain shows a problem in the footer until the next key.

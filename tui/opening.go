@@ -31,6 +31,9 @@ type openedMsg struct {
 // Init implements [tea.Model].
 func (o *opening) Init() tea.Cmd {
 	return func() tea.Msg {
+		if o.options.Store != nil {
+			return openedMsg{store: o.options.Store}
+		}
 		if !o.options.resumes() {
 			return openedMsg{store: sessions.New()}
 		}

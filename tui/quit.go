@@ -2,6 +2,7 @@ package tui
 
 import (
 	tea "charm.land/bubbletea/v2"
+	"context"
 
 	"github.com/ulpscope/ulpscope/panes"
 	"github.com/ulpscope/ulpscope/tui/internal/widget"
@@ -44,16 +45,23 @@ func (m *model) leaveIfReady() tea.Cmd {
 	}
 	next := m.leaving.next
 	m.leaving = leaving{}
-	quit := func(discard bool) func() tea.Cmd {
-		return func() tea.Cmd {
-			m.leaving = leaving{next: next, discard: discard}
-			return tea.Quit
-		}
+	quit := func(discard bool) tea.Cmd {
+		m.leaving = leaving{next: next, discard: discard}
+		return tea.Quit
+	}
+	store := m.hub.store
+	keep := func() tea.Cmd {
+		return m.write(func(context.Context) error { return store.KeepNotes() }, func(err error) tea.Cmd {
+			if err != nil {
+				return m.complain("Still open: " + err.Error())
+			}
+			return quit(false)
+		})
 	}
 	return m.ask(&widget.Question{Text: "Your marks and notes are not saved.", Answers: []widget.Answer{
 		{Key: panes.Bind("s", "save", "s"), Do: func() tea.Cmd { return m.askToSave(func() tea.Cmd { return m.leave(next) }) }},
-		{Key: panes.Bind("k", "keep for recovery", "k", "ctrl+c"), Do: quit(false)},
-		{Key: panes.Bind("d", "discard", "d"), Do: quit(true)},
+		{Key: panes.Bind("k", "keep for recovery", "k", "ctrl+c"), Do: keep},
+		{Key: panes.Bind("d", "discard", "d"), Do: func() tea.Cmd { return quit(true) }},
 		{Key: panes.Bind("Esc", "stay", "esc")},
 	}})
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,13 +32,13 @@ func (m *model) rerun() tea.Cmd {
 	if t.request.Kind != "" && m.hub.analysis(t.request.Kind).Run == nil {
 		return m.complain(fmt.Sprintf("This ulpscope has no %q analysis to rerun; upgrade it.", t.request.Kind))
 	}
-	hub, plan, stored, checks := m.hub, rerunPlan{task: t.task}, t.entry.Finding, t.revived.State.checks
-	if stored != nil && checks == nil && len(stored.Inputs) > 0 {
+	hub, plan, stored := m.hub, rerunPlan{task: t.task}, t.entry
+	if stored.Finding != nil && len(stored.Finding.Inputs) > 0 {
 		m.say("Checking the inputs…")
 	}
 	return inBackground(func() rerunPlan {
-		if stored != nil {
-			plan.task, plan.err = hub.reopen(hub.ctx, stored, checks, plan.request)
+		if stored.Finding != nil {
+			plan.task, plan.err = hub.reopen(hub.ctx, stored, plan.request)
 		}
 		for _, name := range plan.request.Inputs {
 			if input.IsRemote(plan.request.Dir, name) {
@@ -50,13 +51,11 @@ func (m *model) rerun() tea.Cmd {
 
 // reopen points a request at a stored finding's inputs as they are now. Only
 // those that are nowhere else come from the session's embedded copies.
-func (h *Hub) reopen(ctx context.Context, stored *finding.Finding, checks sessions.InputChecks, request finding.Request) (_ task, err error) {
-	if checks == nil {
-		if checks, err = h.store.CheckInputs(ctx, stored); err != nil {
-			return task{}, err
-		}
+func (h *Hub) reopen(ctx context.Context, stored sessions.Entry, request finding.Request) (task, error) {
+	checks, err := h.store.CheckInputs(ctx, stored)
+	if err != nil {
+		return task{}, err
 	}
-	checks = slices.Clone(checks)
 	for i, check := range checks {
 		switch in := check.Input; {
 		case check.State == sessions.Embedded && (check.Path != "" || in.Origin == finding.Remote):
@@ -68,7 +67,7 @@ func (h *Hub) reopen(ctx context.Context, stored *finding.Finding, checks sessio
 			return task{}, fmt.Errorf("%s was a pipe, which can be read only once; run its command again, with --embed to keep it", pipeName(in.Name))
 		}
 	}
-	found, inputs := h.store.Reopen(stored, checks)
+	found, inputs := h.store.Reopen(stored.Finding, checks)
 	request.Inputs, request.Dir = found.Inputs, found.Dir
 	return task{request: request, inputs: h.keep(inputs)}, nil
 }
@@ -85,10 +84,7 @@ func (m *model) confirmRerun(t *tab, plan rerunPlan) tea.Cmd {
 		return m.complain("Can't rerun: " + plan.err.Error() + ".")
 	}
 	m.say("")
-	start := func() tea.Cmd {
-		m.say(describeRerun(t))
-		return m.start(t, plan.task, true)
-	}
+	start := func() tea.Cmd { return m.start(t, plan.task, true) }
 	var risks []string
 	if len(plan.remote) > 0 {
 		risks = append(risks, "fetch "+strings.Join(plan.remote, " and ")+" through ssh")
@@ -103,18 +99,33 @@ func (m *model) confirmRerun(t *tab, plan rerunPlan) tea.Cmd {
 	return m.ask(widget.Confirm("Rerun? That will "+strings.Join(risks, ", and ")+".", "rerun", start))
 }
 
-// describeRerun says which inputs a rerun can't read afresh.
-func describeRerun(t *tab) string {
-	var pipes []string
-	if t.result != nil {
-		for _, in := range t.result.finding.Inputs {
-			if in.Origin == finding.Stream {
-				pipes = append(pipes, pipeName(in.Name))
-			}
+// describeRerun says what a finished rerun has read, and which inputs it could not read afresh.
+func (m *model) describeRerun(found *finding.Finding) string {
+	var pipes, paths []string
+	for _, in := range found.Inputs {
+		if in.Origin == finding.Stream {
+			pipes = append(pipes, pipeName(in.Name))
+		} else if in.Path != "" && in.Path != filepath.Join(m.folder, in.Name) {
+			paths = append(paths, in.Path)
 		}
 	}
-	if len(pipes) == 0 {
+	switch {
+	case len(pipes) > 0:
+		return "A pipe can be read only once, so this uses the kept copy of " + strings.Join(pipes, " and ") + "."
+	case len(paths) > 0:
+		return "Read again, from " + foldersOf(paths) + "."
+	default:
 		return "Read again from the start."
 	}
-	return "A pipe can be read only once, so this uses the kept copy of " + strings.Join(pipes, " and ") + "."
+}
+
+// foldersOf names the folders that hold paths, each once.
+func foldersOf(paths []string) string {
+	var folders []string
+	for _, path := range paths {
+		if folder := filepath.Dir(path); !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return strings.Join(folders, " and ")
 }

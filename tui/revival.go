@@ -43,17 +43,18 @@ func (h *Hub) revive(entry sessions.Entry) *job.Job[revival] {
 		}
 	}
 	started := job.Start(h.ctx, nil, func(ctx context.Context, j *job.Job[revival]) error {
-		return h.readAgain(ctx, entry.Finding, j)
+		return h.readAgain(ctx, entry, j)
 	})
 	h.revivals[entry.ID] = revivalOf{created: entry.Created, job: started}
 	return started
 }
 
-func (h *Hub) readAgain(ctx context.Context, stored *finding.Finding, j *job.Job[revival]) error {
+func (h *Hub) readAgain(ctx context.Context, entry sessions.Entry, j *job.Job[revival]) error {
 	if h.role != owner {
-		stored = withoutLocalFiles(stored)
+		entry.Finding = withoutLocalFiles(entry.Finding)
 	}
-	checks, err := h.store.CheckInputs(ctx, stored)
+	stored := entry.Finding
+	checks, err := h.store.CheckInputs(ctx, entry)
 	if err != nil {
 		return err
 	}

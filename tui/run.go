@@ -41,6 +41,8 @@ type Options struct {
 	// Session is the file to resume. With Requests or Open, it is the file that
 	// their findings are added to, and need not exist.
 	Session string
+	// Store, if set, is resumed in place of the file Session, which then only names it. Run closes it.
+	Store *sessions.Store
 	// Embed stores each new finding's inputs in Session.
 	Embed bool
 	// Reports are written on quitting.
@@ -136,7 +138,7 @@ func (m *model) offerRecovery() tea.Cmd {
 	ctx := m.ctx
 	return inBackground(func() []sessions.Recovery { return sessions.Recoverable(ctx) }, func(left []sessions.Recovery) tea.Cmd {
 		if m.recoverable = left; len(left) > 0 && m.notice.Text == "" {
-			m.say("Notes from an earlier run were never saved. o then ⏎ opens them.")
+			return m.mention("Notes from an earlier run were never saved. o then ⏎ opens them.")
 		}
 		return nil
 	})

@@ -43,7 +43,7 @@ func (m *model) start(t *tab, next task, afresh bool) tea.Cmd {
 		t.run.Cancel()
 	}
 	t.task, t.stopped, t.progress = next, nil, engine.Progress{}
-	t.own, t.running = true, true
+	t.own, t.running, t.afresh = true, true, afresh
 	hub := m.hub
 	t.run = job.Start(hub.ctx, t.run, func(ctx context.Context, j *job.Job[runState]) error {
 		if afresh {
@@ -123,7 +123,10 @@ func watch[S any](ctx context.Context, j *job.Job[S], seen int, then func(job.St
 func (m *model) finished(t *tab, state runState) tea.Cmd {
 	found := withOrigins(state.finding, t.entry.Finding)
 	t.running, t.result = false, &result{task: t.task, finding: found, source: state.source}
-	cmds := []tea.Cmd{t.send(panes.FindingMsg{Finding: found}), m.record(t, found)}
+	cmds := []tea.Cmd{t.send(panes.FindingMsg{Finding: found}), m.record(t, found), m.completeMarks(t, found)}
+	if t.afresh && t == m.tab() {
+		m.say(m.describeRerun(found))
+	}
 	if m.embed {
 		cmds = append(cmds, m.embedInputs([]*tab{t}, m.complainOf))
 	}
@@ -152,7 +155,7 @@ func withOrigins(found, stored *finding.Finding) *finding.Finding {
 func (m *model) troubled(t *tab, err error) tea.Cmd {
 	t.running, t.stopped = false, finding.Troubled(t.request, err)
 	cmds := []tea.Cmd{t.send(panes.StopMsg{}), t.showResult()}
-	if t.result == nil && t.request.Kind != "" {
+	if t.result == nil {
 		cmds = append(cmds, m.record(t, t.stopped))
 	}
 	return tea.Batch(cmds...)

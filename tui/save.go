@@ -3,9 +3,6 @@ package tui
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"strings"
 	"unicode"
@@ -13,7 +10,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/sessions"
 	"github.com/ulpscope/ulpscope/tui/internal/paths"
 	"github.com/ulpscope/ulpscope/tui/internal/widget"
@@ -89,7 +85,7 @@ func (m *model) embedInputs(tabs []*tab, then func(error) tea.Cmd) tea.Cmd {
 		}
 		id, found, inputs := t.entry.ID, t.result.finding, t.result.inputs
 		if found == t.entry.Finding {
-			steps = append(steps, func(ctx context.Context) error { return hub.embedStored(ctx, id, found) })
+			steps = append(steps, func(ctx context.Context) error { return hub.store.EmbedStored(ctx, id) })
 		} else {
 			steps = append(steps, func(ctx context.Context) error { return hub.store.Embed(ctx, id, inputs) })
 		}
@@ -106,26 +102,6 @@ func (m *model) embedInputs(tabs []*tab, then func(error) tea.Cmd) tea.Cmd {
 		}
 		return errors.New(strings.Join(problems, "; "))
 	}, then)
-}
-
-// embedStored embeds a stored finding's inputs from wherever they are found unchanged.
-func (h *Hub) embedStored(ctx context.Context, id string, stored *finding.Finding) error {
-	checks, err := h.store.CheckInputs(ctx, stored)
-	if err != nil {
-		return err
-	}
-	// Embedding reads by name, so give it none but the checked ones: another could be a host's.
-	if len(stored.Children) > 0 || len(stored.Inputs) != len(checks) {
-		return fmt.Errorf("can't embed the inputs of a stored %s finding; rerun it first", stored.Kind)
-	}
-	inputs := h.keep(input.NewSet(input.Options{Keep: true}))
-	for i, check := range checks {
-		if !checks[i : i+1].Intact() {
-			return fmt.Errorf("can't embed: %s", check)
-		}
-		inputs.Provide(stored.Inputs[i].Name, func() (io.ReadCloser, error) { return os.Open(check.Path) })
-	}
-	return h.store.Embed(ctx, id, inputs)
 }
 
 // inputsSize is " (194 MB)", or empty if no input's size is known yet.

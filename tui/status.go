@@ -52,14 +52,19 @@ func (m *model) storedStatus(t *tab) string {
 	case t.inputs == nil:
 		return "Stored evidence only: " + m.whyStored(t) + "."
 	}
-	var embedded []string
+	var embedded, elsewhere []string
 	for _, check := range state.checks {
 		if replaced(check) {
 			return check.String() + "."
 		}
 		if check.State == sessions.Embedded {
 			embedded = append(embedded, check.Input.Name)
+		} else if check.Elsewhere() {
+			elsewhere = append(elsewhere, check.Path)
 		}
+	}
+	if embedded == nil && elsewhere != nil {
+		return "From the session. The inputs are unchanged, and read from " + foldersOf(elsewhere) + "."
 	}
 	if embedded == nil {
 		return "From the session. The inputs are unchanged, and shown in full."

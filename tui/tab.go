@@ -48,6 +48,7 @@ type tab struct {
 
 	run      *job.Job[runState] // the last run, even if it has ended
 	running  bool
+	afresh   bool // whether that run reads the inputs as they are now
 	progress engine.Progress
 
 	revival *job.Job[revival] // nil until a stored finding is first shown

@@ -33,10 +33,11 @@ func closeInputs(inputs *input.Set) { _ = inputs.Close() }
 // newInputs, and that may have several requests: a tab or a finding for each.
 func (a *app) analyseFrom(cmd *cobra.Command, inputs *input.Set, out outputs, requests ...finding.Request) error {
 	ctx := cmd.Context()
-	a.attempt = attempt{request: requests[0], reports: out.reports}
+	a.attempt = attempt{request: requests[0], reports: out.reports, save: out.save}
 	for _, request := range requests[1:] {
 		a.attempt.protected = append(a.attempt.protected, request.Inputs...)
 	}
+	a.protectSession(ctx, out.save)
 	if err := out.checkFlags(cmd); err != nil {
 		return err
 	}
@@ -55,6 +56,7 @@ func (a *app) analyseFrom(cmd *cobra.Command, inputs *input.Set, out outputs, re
 		}
 		session.Entries = append(session.Entries, sessions.NewEntry(f))
 	}
+	a.attempt.save = "" // the session has every finding
 	return a.deliver(ctx, &session, out)
 }
 

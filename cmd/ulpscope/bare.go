@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func (a *app) addBareForms(root *cobra.Command) {
 	out.addFlags(root)
 	version := root.Flags().Bool("version", false, "print the version")
 	root.RunE = func(cmd *cobra.Command, args []string) error {
-		isSession := len(args) == 1 && (sessions.IsSession(args[0]) || strings.HasSuffix(args[0], ".ulp") && !input.IsRemote("", args[0]))
+		isSession := len(args) == 1 && a.maybeSession(args[0])
 		wantsDiff := !reflect.ValueOf(options).IsZero()
 		// For a session, --save makes a copy, which needs no workbench.
 		copies := isSession && out.save != ""
@@ -36,10 +37,14 @@ func (a *app) addBareForms(root *cobra.Command) {
 			return a.printVersion(cmd.Context())
 		case len(args) == 0:
 			return a.introduce(cmd)
-		case isSession && (wantsDiff || out.embed || copies && out.interactive):
+		case isSession && (wantsDiff || copies && out.interactive):
 			return usageError(cmd, "a session keeps its own options and inputs; open it, then press t for the tolerance or s to save")
 		case isSession:
-			return a.showSession(cmd, args[0], out)
+			err := a.showSession(cmd, args[0], out)
+			if errors.Is(err, sessions.ErrNotSession) && !strings.Contains(args[0], ".ulp") {
+				return usageError(cmd, "%s is not a session, so name a second input to compare it with", args[0])
+			}
+			return err
 		}
 		if request, ok := bareVectors(cmd.Context(), args); ok && !wantsDiff {
 			return a.analyse(cmd, request, out)
@@ -56,6 +61,17 @@ func (a *app) addBareForms(root *cobra.Command) {
 		}
 		return a.analyse(cmd, request, out)
 	}
+}
+
+// maybeSession reports whether a lone argument is worth opening. Only reading tells what a pipe or a host holds.
+func (a *app) maybeSession(name string) bool {
+	if name == "-" {
+		return !isTerminal(a.stdin)
+	}
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return info.Mode()&fs.ModeNamedPipe != 0
+	}
+	return sessions.IsSession(name) || input.IsRemote("", name) || slices.Contains([]string{".ulp", ".gz", ".zst"}, filepath.Ext(name))
 }
 
 // introduce answers a plain "ulpscope". That is trouble, since a script whose
@@ -83,17 +99,12 @@ func (a *app) introduce(root *cobra.Command) error {
 func checkBareInputs(root *cobra.Command, args []string) error {
 	first := args[0]
 	info, err := os.Stat(first)
-	if errors.Is(err, fs.ErrNotExist) && first != "" && first != "-" && !input.IsRemote("", first) {
-		if suggestions := root.SuggestionsFor(first); len(suggestions) > 0 {
-			return usageError(root, "there is no command or file %q (did you mean %q?)", first, suggestions[0])
-		}
-		if len(args) != 2 {
-			return usageError(root, "there is no command or file %q", first)
-		}
+	if namesNothing(first) && (len(args) != 2 || len(root.SuggestionsFor(first)) > 0 || slices.ContainsFunc(args, sessions.IsSession)) {
+		return noSuchCommand(root, first)
 	}
 	switch {
 	case len(args) == 1 && first != "" && (err != nil || !info.Mode().IsRegular()):
-		return usageError(root, "name a second input to compare %s with; a session must be a local file", first)
+		return usageError(root, "name a second input to compare %s with", first)
 	case len(args) == 1 && first != "":
 		return usageError(root, "%s is not a session, so name a second input to compare it with", first)
 	case len(args) > 1 && slices.ContainsFunc(args, sessions.IsSession):

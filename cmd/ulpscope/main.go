@@ -50,7 +50,7 @@ func run(ctx context.Context, args []string, s streams) int {
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = context.Cause(ctx)
 	}
-	a.reportTrouble(withDashHint(cmd, args, err))
+	a.reportTrouble(ctx, withDashHint(cmd, args, err))
 	return finding.Trouble.ExitStatus()
 }
 

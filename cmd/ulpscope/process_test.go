@@ -97,8 +97,11 @@ func TestSignalsLeaveNoStalePass(t *testing.T) {
 		noErrors(t, err, cmd.Process.Signal(c.signal))
 		wantExit(t, cmd, c.status)
 		wantInFile(t, "r.json", c.report)
-		if noErrors(t, pipe.Close()); stdout.Len() > 0 || sessions.IsSession("s.ulp") {
+		if noErrors(t, pipe.Close()); stdout.Len() > 0 {
 			t.Errorf("after %v there is a result: %s", c.signal, &stdout)
+		}
+		if c.signal != syscall.SIGKILL {
+			wantInFile(t, "s.ulp", c.report)
 		}
 	}
 }
@@ -134,7 +137,7 @@ func TestTwentySavesAtOnce(t *testing.T) {
 		t.Errorf("%d findings landed; warnings: %q", len(session.Entries), session.Warnings)
 	}
 	for _, entry := range session.Entries {
-		if checks, err := store.CheckInputs(t.Context(), entry.Finding); err != nil || !checks.Intact() {
+		if checks, err := store.CheckInputs(t.Context(), entry); err != nil || !checks.Intact() {
 			t.Errorf("%v, %v", checks, err)
 		}
 	}

@@ -3,17 +3,22 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/sessions"
+	"github.com/ulpscope/ulpscope/tui"
 )
 
 const reportHelp = `Write a saved session's findings, marks and notes as a report.
 
 The extension picks the format: .html, .md, .json, .xml (JUnit) or .txt. Without
 -o, the report is printed. Nothing is rerun, and the inputs are not needed.
+The session may be compressed, "-", a pipe or host:path.
 
 The exit status is the worst verdict in the session: 0 pass, 1 fail, 2 trouble,
 3 inconclusive.`
@@ -21,6 +26,9 @@ The exit status is the worst verdict in the session: 0 pass, 1 fail, 2 trouble,
 const reportExamples = `  ulpscope report run.ulp -o run.html
   ulpscope report run.ulp -o comment.md -o junit.xml
   ulpscope report run.ulp --json`
+
+// shortestArchive is fewer bytes than any compressed session has. A shorter file is at most a torn header.
+const shortestArchive = 20
 
 func (a *app) reportCommand() *cobra.Command {
 	var out outputs
@@ -36,7 +44,13 @@ func (a *app) reportCommand() *cobra.Command {
 			return a.showSession(cmd, args[0], out)
 		},
 	}
-	cmd.Flags().StringArrayVarP(&out.reports, "output", "o", nil, "write the report to `FILE` (repeatable)")
+	cmd.Flags().StringArrayVarP(&out.reports, "output", "o", nil, "write the report to `FILE` (repeatable; also --report)")
+	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		if name == "report" { // as every other command calls it
+			name = "output"
+		}
+		return pflag.NormalizedName(name)
+	})
 	out.addPrintFlags(cmd)
 	return cmd
 }
@@ -53,14 +67,33 @@ func (a *app) showSession(cmd *cobra.Command, path string, out outputs) error {
 	if err := a.checkOutputs(out); err != nil {
 		return err
 	}
-	if a.opensWorkbench(out) {
-		return a.resume(ctx, path, out)
+	if sessions.IsSession(path) && len(out.reports) == 0 && out.interactive && isTerminal(a.stdout) {
+		return a.workbench(ctx, tui.Options{Session: path}, out) // it shows a screen while a large one is read
 	}
-	store, err := sessions.Open(ctx, path)
+	store, err := a.openSession(ctx, path)
 	if err != nil {
 		return err
 	}
+	a.attempt.protected = store.InputPaths()
+	if err := a.checkOutputs(out); err != nil {
+		return errors.Join(err, store.Close())
+	}
+	if a.opensWorkbench(out) {
+		return a.workbench(ctx, tui.Options{Session: path, Store: store}, out)
+	}
 	return errors.Join(a.deliverSession(ctx, store, path, out), store.Close())
+}
+
+// openSession opens a plain local session for writing too, and any other for reading.
+func (a *app) openSession(ctx context.Context, name string) (*sessions.Store, error) {
+	info, err := os.Stat(name)
+	isAbsent := err != nil && name != "-" && !input.IsRemote("", name)
+	if isAbsent || sessions.IsSession(name) || err == nil && info.Mode().IsRegular() && info.Size() < shortestArchive {
+		return sessions.Open(ctx, name)
+	}
+	inputs := input.NewSet(input.Options{Stdin: a.stdin})
+	defer closeInputs(inputs)
+	return sessions.Read(ctx, inputs, name)
 }
 
 func (a *app) deliverSession(ctx context.Context, store *sessions.Store, path string, out outputs) error {
@@ -70,37 +103,29 @@ func (a *app) deliverSession(ctx context.Context, store *sessions.Store, path st
 			a.warn("%s: %s", path, warning)
 		}
 	}
-	if err := a.checkSessionInputs(ctx, store, session); err != nil {
+	changed, err := store.FlagInputs(ctx, session)
+	if err != nil {
 		return err
 	}
-	if err := a.checkOutputs(out); err != nil {
-		return err
+	for _, note := range changed {
+		a.warn("%s", note)
 	}
 	if out.save != "" {
-		if err := store.SaveAs(ctx, out.save); err != nil {
+		if err := copySession(ctx, store, session, out); err != nil {
 			return err
 		}
 	}
 	return a.deliver(ctx, session, out)
 }
 
-// checkSessionInputs flags the inputs that have changed, and protects them all, wherever they are now.
-func (a *app) checkSessionInputs(ctx context.Context, store *sessions.Store, session *sessions.Session) error {
-	flagged := map[string]bool{}
-	for _, entry := range session.Entries {
-		checks, err := store.CheckInputs(ctx, entry.Finding)
-		if err != nil {
-			return err
-		}
-		for _, check := range checks {
-			if check.Path != "" {
-				a.attempt.protected = append(a.attempt.protected, check.Path)
-			}
-			if check.State != sessions.Unchanged && check.Path != "" && !flagged[check.Path] {
-				flagged[check.Path] = true
-				a.warn("%s has changed since it was read; the report shows what was found then", check.Input.Name)
-			}
-		}
+// copySession saves under another name. With --embed it embeds all that it can, and fails if that is not all.
+func copySession(ctx context.Context, store *sessions.Store, session *sessions.Session, out outputs) error {
+	if err := store.SaveAs(ctx, out.save); err != nil || !out.embed {
+		return err
 	}
-	return nil
+	var errs []error
+	for _, entry := range session.Entries {
+		errs = append(errs, store.EmbedStored(ctx, entry.ID))
+	}
+	return errors.Join(errs...)
 }

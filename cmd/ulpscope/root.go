@@ -28,7 +28,7 @@ func (a *app) rootCommand() *cobra.Command {
 		SuggestionsMinimumDistance: 2,
 		PersistentPreRunE:          refuseEmptyValues,
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%w", err) })
+	root.SetFlagErrorFunc(explainFlagError)
 	a.addBareForms(root)
 	root.AddCommand(
 		a.diffCommand(),

@@ -1,17 +1,46 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/ulpscope/ulpscope/engine/input"
 )
 
 // usageError is a mistake on the command line. It points to the command's help.
 func usageError(cmd *cobra.Command, format string, args ...any) error {
 	return fmt.Errorf("%w; see '%s --help'", fmt.Errorf(format, args...), cmd.CommandPath())
+}
+
+// explainFlagError looks for the mistake behind a flag that doesn't parse.
+func explainFlagError(cmd *cobra.Command, err error) error {
+	if words := cmd.Flags().Args(); !cmd.HasParent() && len(words) > 0 && namesNothing(words[0]) {
+		return noSuchCommand(cmd, words[0])
+	}
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && cmd.Flags().Lookup("report") != nil &&
+		slices.Contains([]string{"o", "output", "out"}, unknown.GetSpecifiedName()) {
+		return usageError(cmd, "%w; no report was written or replaced, so name it with --report FILE", err)
+	}
+	return usageError(cmd, "%w", err)
+}
+
+func namesNothing(word string) bool {
+	_, err := os.Stat(word)
+	return errors.Is(err, fs.ErrNotExist) && word != "" && word != "-" && !input.IsRemote("", word)
+}
+
+func noSuchCommand(root *cobra.Command, word string) error {
+	if suggestions := root.SuggestionsFor(word); len(suggestions) > 0 {
+		return usageError(root, "there is no command or file %q (did you mean %q?)", word, suggestions[0])
+	}
+	return usageError(root, "there is no command or file %q", word)
 }
 
 // exactly requires n arguments, and says what they are for: "two inputs, A and B".

@@ -38,13 +38,9 @@ func (a *app) browse(ctx context.Context, requests []finding.Request, inputs *in
 	return a.workbench(ctx, options, out)
 }
 
-// resume opens a saved session in the workbench.
-func (a *app) resume(ctx context.Context, path string, out outputs) error {
-	return a.workbench(ctx, tui.Options{Session: path}, out)
-}
-
 func (a *app) workbench(ctx context.Context, options tui.Options, out outputs) (err error) {
 	options.Analyses, options.Embed, options.Reports = analyses(), out.embed, out.reports
+	a.attempt.save = "" // the workbench saves its own trouble
 	options.Stdin, options.Stderr = a.stdin, a.stderr
 	// The workbench handles signals itself: it has a terminal to restore and notes to keep.
 	a.verdict, err = tui.Run(context.WithoutCancel(ctx), options)

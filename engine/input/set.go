@@ -217,6 +217,24 @@ func (s *Set) Release(file *File) {
 	}
 }
 
+// Unpacked is [Set.Raw] with gzip or zstd undone, for an input that is not text to analyse.
+func (s *Set) Unpacked(ctx context.Context, name string) (io.Reader, error) {
+	file, err := s.Open(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := file.readStored(ctx)
+	if err != nil {
+		return nil, err
+	}
+	head := &peeker{reader: stored}
+	unpacked := decompress(head, name)
+	if unpacked == nil {
+		unpacked = head
+	}
+	return &checkedReader{file: file, stored: stored, decoded: unpacked}, nil
+}
+
 // Refresh makes the next Open see the inputs as they are now, for a rerun. It
 // forgets remote inputs and the local files that have changed. Standard input
 // and pipes can't be read afresh, so they stay. Files already open are unaffected.

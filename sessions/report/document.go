@@ -280,7 +280,7 @@ func originOf(entry sessions.Entry) []finding.Fact {
 }
 
 func newMark(m sessions.Mark, in *section) mark {
-	made := mark{Section: in, Evidence: in.quote(m.Evidence), Byline: joinGiven(", ", finding.Visible(m.Author), timeText(m.Created))}
+	made := mark{Section: in, Evidence: pointOut(in.quote(m.Evidence), m.Evidence, m.Place), Byline: joinGiven(", ", finding.Visible(m.Author), timeText(m.Created))}
 	made.Place = finding.Visible(m.Place.Label)
 	if m.Place.Line > 0 {
 		name := finding.SideName(m.Place.Input)

@@ -6,9 +6,8 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 )
 
-// markedExcerpt is a mark's evidence, with the row and the value at its place pointed out.
-func markedExcerpt(e finding.Excerpt, place finding.Place) excerpt {
-	quoted := newExcerpt(e)
+// pointOut picks out the row and the value at a mark's place in quoted, which was made from e.
+func pointOut(quoted excerpt, e finding.Excerpt, place finding.Place) excerpt {
 	rows := slices.DeleteFunc(slices.Clone(e.Rows), func(row finding.ExcerptRow) bool { return len(row.Lines) == 0 })
 	for i, row := range rows {
 		at := slices.IndexFunc(row.Lines, func(l finding.Line) bool { return l.Input == place.Input && l.Number == place.Line })

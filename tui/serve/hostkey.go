@@ -52,14 +52,21 @@ func createHostKey(path string) ([]byte, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	// The key gets its name only when it is whole, and of two servers that start at once, both use the first's.
+	file, err := os.CreateTemp(filepath.Dir(path), ".new-*")
 	if err != nil {
 		return nil, err
 	}
+	defer func() { _ = os.Remove(file.Name()) }() // it is private, so one left behind does no harm
 	if err := errors.Join(pem.Encode(file, block), file.Sync(), file.Close()); err != nil {
-		return nil, errors.Join(err, os.Remove(path))
+		return nil, err
 	}
-	return pem.EncodeToMemory(block), nil
+	if err := os.Link(file.Name(), path); err != nil && !errors.Is(err, fs.ErrExist) {
+		if err := os.Rename(file.Name(), path); err != nil { // for a file system without links
+			return nil, err
+		}
+	}
+	return os.ReadFile(path)
 }
 
 // allows reports whether path has any of these permissions. Windows has no such bits.

@@ -23,6 +23,7 @@ type authorizedKey struct {
 func parseAuthorizedKeys(text string, now time.Time) (keys []authorizedKey, skipped []string) {
 	// sshd stops at a key's first entry, so a later one must not undo its restrictions.
 	restrictedAt := map[string]int{}
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	for i, line := range strings.Split(text, "\n") {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue

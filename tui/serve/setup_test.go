@@ -153,3 +153,22 @@ func TestListensOnLoopbackUnlessTold(t *testing.T) {
 	wantError(t, err, "--listen")
 	must(t, taken.Close())
 }
+
+func TestKeysWithAnyLineEnds(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		if keys, skipped := parseAuthorizedKeys(someKey(t)+" one"+end+someKey(t)+" two"+end, time.Now()); len(keys) != 2 || skipped != nil {
+			t.Errorf("with %q: %d keys, and skipped %q", end, len(keys), skipped)
+		}
+	}
+}
+
+func TestLoserOfTheRaceForAHostKeyUsesTheWinners(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "key")
+	first, err := createHostKey(path)
+	must(t, err)
+	second, err := createHostKey(path)
+	must(t, err)
+	if left, _ := os.ReadDir(filepath.Dir(path)); !bytes.Equal(first, second) || len(left) != 1 {
+		t.Errorf("the keys differ, or the folder holds more than one: %v", left)
+	}
+}

@@ -89,6 +89,9 @@ func Mark(pens *styled.Pens, mark *sessions.Mark, width int) []styled.Line {
 	if mark.Place.Label != "" {
 		text = mark.Place.Label + ": " + text
 	}
+	if mark.Outdated != "" {
+		text = "(" + mark.Outdated + ") " + text
+	}
 	if mark.Author != "" {
 		text += " (" + mark.Author + ")"
 	}

@@ -101,7 +101,7 @@ func (s *Scanner) scanRecords(ctx context.Context, file io.ReaderAt, sink Sink, 
 			return err
 		}
 		record, sound := parse(line)
-		blank := len(trimEnd(line)) == 0 && length == int64(len(line))
+		blank := len(bytes.TrimSpace(line)) == 0 && length == int64(len(line))
 		// An unfinished line may yet be finished, so it is left for the next scan.
 		if s.torn = !sound && !blank && (!ended || !settled); s.torn {
 			return nil

@@ -1,7 +1,9 @@
 package widget
 
 import (
+	"errors"
 	"strings"
+	"unicode/utf8"
 
 	"charm.land/bubbles/v2/key"
 	"charm.land/bubbles/v2/textinput"
@@ -12,8 +14,8 @@ import (
 	"github.com/ulpscope/ulpscope/panes/theme"
 )
 
-// maxAnswer bounds what can be typed or pasted, in characters.
-const maxAnswer = 4000
+// maxAnswer bounds what can be typed or pasted, in characters. More is refused, never cut.
+const maxAnswer = 100_000
 
 // Prompt is a dialog that takes one line of text.
 type Prompt struct {
@@ -55,7 +57,6 @@ type CompletedMsg struct {
 // Open returns the prompt, ready for typing after the initial text.
 func (p *Prompt) Open(initial string) *Prompt {
 	p.input = textinput.New()
-	p.input.CharLimit = maxAnswer
 	p.input.SetVirtualCursor(false) // it blinks, and an idle screen must send nothing
 	// This key reads the clipboard of the machine that we run on, which is not an SSH guest's.
 	p.input.KeyMap.Paste = key.Binding{}
@@ -95,6 +96,8 @@ func (p *Prompt) Update(msg tea.Msg) (tea.Cmd, bool) {
 		}, false
 	case isKey && pressed.String() == "ctrl+t" && p.Option != nil:
 		p.Option.On = !p.Option.On
+	case p.overflows(msg):
+		p.problem = errors.New("that was not added, since the text would be over " + finding.Plural(maxAnswer, "character"))
 	default:
 		if p.Suggested && (!isKey || pressed.Text != "") {
 			p.input.Reset()
@@ -103,6 +106,13 @@ func (p *Prompt) Update(msg tea.Msg) (tea.Cmd, bool) {
 		p.input, _ = p.input.Update(msg) // its commands only blink and paste
 	}
 	return nil, false
+}
+
+func (p *Prompt) overflows(msg tea.Msg) bool {
+	pressed, _ := msg.(tea.KeyPressMsg)
+	pasted, _ := msg.(tea.PasteMsg)
+	added := utf8.RuneCountInString(pressed.Text + pasted.Content)
+	return added > 0 && added+utf8.RuneCountInString(p.Text()) > maxAnswer
 }
 
 func (p *Prompt) completed(msg CompletedMsg) (tea.Cmd, bool) {
