@@ -36,6 +36,8 @@ type lines struct {
 	arrangement arrangement
 	// typical is measured once, so that the layout keeps still.
 	typical typicalLine
+	// headed is the row whose labels are shown above the numbers, if any.
+	headed *row
 	// lastLine is the highest line number seen.
 	lastLine int64
 
@@ -43,6 +45,8 @@ type lines struct {
 	// wanted, if set, is where to put it instead.
 	opening bool
 	wanted  *bookmark
+	// untouched lasts until the user has moved, or the cursor has gone to the headline's pair.
+	untouched bool
 	// probed is whether either was tried since the source last grew.
 	probed bool
 }

@@ -22,7 +22,7 @@ const (
 // gutter and one number: tinting its row would send four lines for each step.
 func (p *pane) drawLines(height int) []styled.Line {
 	layout := p.layout()
-	screen := styled.Fill([]styled.Line{p.drawNames(layout)}, p.headingHeight())
+	screen := styled.Fill([]styled.Line{p.drawNames(layout), p.drawLabels(layout)}, p.headingHeight())
 	if len(p.lines.window.rows) == 0 {
 		return append(screen, p.message(p.whyNoRows())...)
 	}

@@ -18,7 +18,7 @@ func (p *pane) Help() panes.Help {
 	tolerance.SetEnabled(p.canRerun)
 	sought := soughtName(p.sought())
 	help := panes.Help{Groups: []panes.KeyGroup{k.Movement(), {Title: "Find", Bindings: []key.Binding{
-		legend("e E", "next, previous "+sought), legend("/ n N", "search, next, previous"), k.line,
+		legend("e E", "next, previous "+sought), legend("/ n N", "search, next, previous"), k.line, k.lead,
 		legend("v V", "next, previous view"), tolerance, k.Back,
 	}}}}
 	var own []key.Binding
@@ -29,6 +29,9 @@ func (p *pane) Help() panes.Help {
 		return help
 	case worstView:
 		own = []key.Binding{legend("⏎", "go to the line"), legend("f", "failing or all")}
+		if p.hasAside() {
+			own[1] = legend("f", "failing, not set aside, all")
+		}
 	case columnsView:
 		own = []key.Binding{legend("⏎", "worst line"), k.firstLine, legend("f", "failing or all")}
 	case errorView:

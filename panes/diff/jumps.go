@@ -9,9 +9,14 @@ import (
 	"github.com/ulpscope/ulpscope/panes/internal/list"
 )
 
-// open puts the cursor where it is wanted, or else on the first failure, as soon as the source has got there.
+// open puts the cursor where it is wanted, or else on the pair that the headline leads with,
+// or until that is known on the first failure, as soon as the source has got there.
 func (p *pane) open() {
 	l := &p.lines
+	if lead := p.figures.Lead; lead != nil && l.untouched && p.successor == nil && p.source != nil && p.trip == nil {
+		l.untouched, l.probed = false, false
+		l.wanted = &bookmark{Place: placeOf(*lead), Row: lead.Row, Y: p.listHeight() / 3}
+	}
 	if p.source == nil || p.trip != nil || l.probed || !l.opening && l.wanted == nil {
 		return
 	}
@@ -72,6 +77,21 @@ func (p *pane) returnTo(b bookmark) {
 	}, nil)
 }
 
+func placeOf(pair numdiff.Located) finding.Place {
+	return finding.Place{Line: pair.LineA, Column: pair.Column, Label: pair.Label}
+}
+
+func (p *pane) goToLead() {
+	switch {
+	case p.figures.Lead != nil:
+		p.goTo(placeOf(*p.figures.Lead))
+	case p.finding == nil:
+		p.notify(p.unfinished())
+	default:
+		p.notify("The headline names no failing pair.")
+	}
+}
+
 // goTo shows a place in the lines.
 func (p *pane) goTo(place finding.Place) {
 	if place.Line <= 0 || p.source == nil {
@@ -107,7 +127,7 @@ func (p *pane) showLines() {
 		p.back = p.view
 	}
 	p.view, p.inspector = linesView, nil
-	p.lines.opening, p.lines.wanted = false, nil
+	p.lines.opening, p.lines.untouched, p.lines.wanted = false, false, nil
 }
 
 // nextFailure goes to the next failing number, or failing line without one.
@@ -216,6 +236,12 @@ func (p *pane) unfoldCurrent() {
 }
 
 func (p *pane) cycleFilter() {
+	// The worst pairs have one more step, where the headline sets columns aside.
+	if p.view == worstView && p.filter == numdiff.FailingRows && !p.hideAside && p.hasAside() {
+		p.hideAside, p.worst.table = true, nil
+		return
+	}
+	p.hideAside = false
 	p.filter = (p.filter + 1) % (numdiff.FailingRows + 1)
 	if p.view != linesView && p.filter == numdiff.AllRows {
 		// The lists hold only differences, so "all" would change nothing.

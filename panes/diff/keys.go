@@ -17,7 +17,7 @@ type keys struct {
 	panes.Keys
 	previousView, tolerance, line, arrange, refold key.Binding
 	scrollLeft, scrollRight, first, last           key.Binding
-	firstLine                                      key.Binding
+	firstLine, lead                                key.Binding
 }
 
 func newKeys() keys {
@@ -33,6 +33,7 @@ func newKeys() keys {
 		first:        panes.Bind("^", "first number", "^"),
 		last:         panes.Bind("$", "last number", "$"),
 		firstLine:    panes.Bind("F", "first line", "F"),
+		lead:         panes.Bind("0", "the headline's pair", "0"),
 	}
 }
 
@@ -46,6 +47,8 @@ func (p *pane) act(input tea.Msg) {
 	switch k := &p.keys; {
 	case p.inspector != nil:
 		p.actOnInspector(input)
+	case key.Matches(pressed, k.lead):
+		p.goToLead()
 	case key.Matches(pressed, k.View):
 		p.cycleView(1)
 	case key.Matches(pressed, k.previousView):
@@ -143,7 +146,7 @@ func (p *pane) actOnLines(input tea.Msg) {
 	if len(l.window.rows) == 0 {
 		return
 	}
-	l.opening, l.wanted = false, nil
+	l.opening, l.untouched, l.wanted = false, false, nil
 	if step, ok := p.step(input); ok {
 		p.move(p.rowsPer(step))
 		return

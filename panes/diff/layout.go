@@ -64,15 +64,21 @@ type typicalLine struct {
 	width int
 	// differences is how many numbers differ in the median one.
 	differences int
+	// headed is whether most of them take their labels from a heading.
+	headed bool
 }
 
 func measure(rows []row) typicalLine {
 	anyDiffers := slices.ContainsFunc(rows, func(r row) bool { return r.Status != finding.Neutral })
 	var widths, differences []int
+	headed := 0
 	for i := range rows {
 		r := &rows[i]
 		if r.hidden() || anyDiffers && r.Status == finding.Neutral {
 			continue
+		}
+		if r.isHeaded() {
+			headed++
 		}
 		differing := 0
 		for pair := range r.Pairs {
@@ -85,7 +91,7 @@ func measure(rows []row) typicalLine {
 	}
 	slices.Sort(widths)
 	slices.Sort(differences)
-	return typicalLine{widths[len(widths)*9/10], differences[len(differences)/2]}
+	return typicalLine{widths[len(widths)*9/10], differences[len(differences)/2], 2*headed > len(widths)}
 }
 
 // height is the number of lines that r takes.

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -20,6 +21,8 @@ type listing struct {
 	// table is nil when it has to be built again.
 	table   *list.Table
 	entries []entry
+	// placed says that the cursor has been given its first row.
+	placed bool
 }
 
 // entry is what one row of a listing stands for: a pair or a column.
@@ -58,9 +61,13 @@ func (p *pane) buildWorst() {
 	}
 	var entries []entry
 	var rows [][]string
+	hidden := map[string]bool{}
+	for _, c := range p.figures.Columns {
+		hidden[c.Label] = p.hideAside && c.Aside != ""
+	}
 	for _, w := range worst {
-		if status := statusOf(w.Failing); selects(p.filter, status) {
-			entries = append(entries, entry{place: finding.Place{Line: w.LineA, Column: w.Column, Label: w.Label}, status: status, pair: w})
+		if status := statusOf(w.Failing); selects(p.filter, status) && !hidden[w.Label] {
+			entries = append(entries, entry{place: placeOf(w), status: status, pair: w})
 			rows = append(rows, []string{" ", strconv.FormatInt(w.LineA, 10), w.Label, w.A, w.B, errorText(w.Abs, 2), errorText(w.Rel, 2)})
 		}
 	}
@@ -98,19 +105,30 @@ func (p *pane) buildColumns() {
 	}, rows)
 	table.Paint = func(row, column int, text string, _ int) styled.Line { return p.drawCell(entries[row], column, text) }
 	p.columns.table, p.columns.entries = table, entries
+	if lead := p.figures.Lead; lead != nil && !p.columns.placed {
+		p.columns.placed = true
+		p.columns.cursor.Index = max(slices.IndexFunc(entries, func(e entry) bool { return e.column.Label == lead.Label }), 0)
+	}
+}
+
+func (p *pane) hasAside() bool {
+	return slices.ContainsFunc(p.figures.Columns, func(c numdiff.Column) bool { return c.Aside != "" })
 }
 
 func columnName(c numdiff.Column) string {
-	if c.Label == "" {
-		return "(no label)"
+	name := cmp.Or(c.Label, "(no label)")
+	if c.Aside != "" {
+		name += " (aside: " + c.Aside + ")"
 	}
-	return c.Label
+	return name
 }
 
 func (p *pane) drawCell(e entry, column int, text string) styled.Line {
 	switch {
 	case column == 0:
 		return p.pens.Glyph(e.status)
+	case p.pattern == nil && e.column.Aside != "":
+		return styled.Text(p.pens.Muted, text)
 	case p.pattern != nil:
 		return styled.Paint(text, styled.Plain, p.matchStrokes(p.pattern.FindAllStringIndex(text, -1)))
 	default:
@@ -125,6 +143,8 @@ func (p *pane) drawListing(height int) []styled.Line {
 		return l.table.Window(&p.pens, l.cursor, p.width, height+1-p.headingHeight())[1-p.headingHeight():]
 	case p.finding == nil:
 		return p.message(p.unfinished())
+	case p.view == worstView && p.hideAside:
+		return p.message("All of the worst pairs are in columns that the headline sets aside. Press f to list them, or 0 for the headline's pair.")
 	case p.figures.Differing > 0 && p.filter == numdiff.FailingRows:
 		return p.message("No number fails. Press f to list those that differ.")
 	default:

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -133,5 +134,20 @@ func (p *pane) Selection() panes.Selection {
 			quoted = append(quoted, near.Row)
 		}
 	}
-	return panes.Selection{Place: r.place(pair), Evidence: numdiff.Excerpt(name, quoted), Text: strings.Join(text, "\n")}
+	evidence := numdiff.Excerpt(name, quoted)
+	for i := range evidence.Rows {
+		if pair >= 0 && evidence.Rows[i].Index == r.Index {
+			evidence.Rows[i].Remark = r.remarkOn(pair)
+		}
+	}
+	return panes.Selection{Place: r.place(pair), Evidence: evidence, Text: strings.Join(text, "\n")}
+}
+
+// remarkOn describes one pair, where a row's own remark is about its worst.
+func (r *row) remarkOn(pair int) string {
+	size := "equal"
+	if r.status(pair) != finding.Neutral {
+		size = "rel " + errorText(r.Pairs[pair].Rel, 2)
+	}
+	return r.label(pair) + ": " + cmp.Or(r.Pairs[pair].Remark, size)
 }

@@ -49,6 +49,8 @@ type pane struct {
 	// back is the view from which ⏎ came to the lines, if any.
 	back   view
 	filter numdiff.Filter
+	// hideAside keeps the columns that the headline sets aside out of the worst pairs.
+	hideAside bool
 	// query is the last search as typed, and pattern is nil once its highlight is dismissed.
 	query   string
 	pattern *regexp.Regexp
@@ -69,7 +71,7 @@ func New(setup panes.Setup) panes.Pane {
 	p := &pane{
 		ctx: setup.Context, canRerun: setup.CanRerun, keys: newKeys(),
 		view: linesView, filter: numdiff.DifferingRows,
-		lines: lines{opening: true},
+		lines: lines{opening: true, untouched: true},
 	}
 	p.setTheme(setup.Theme)
 	p.request = setup.Request
@@ -130,6 +132,7 @@ func (p *pane) arrange() {
 	case linesView:
 		p.keepCursorOnScreen()
 		p.followCursor()
+		p.followLabels()
 	case worstView, columnsView:
 		p.arrangeListing()
 	case summaryView:
@@ -200,7 +203,12 @@ func (p *pane) inputName(side int) string {
 // listHeight is the number of rows that a body of the open view shows under its heading.
 func (p *pane) listHeight() int { return p.frame().body - p.headingHeight() }
 
-func (p *pane) headingHeight() int { return min(p.frame().body/3, 1) }
+func (p *pane) headingHeight() int {
+	if p.showsLabels() {
+		return 2
+	}
+	return min(p.frame().body/3, 1)
+}
 
 // step is how far input moves down the open view, if it is a key that moves or the wheel.
 func (p *pane) step(input tea.Msg) (int, bool) { return list.Step(input, &p.keys.Keys, p.listHeight()) }

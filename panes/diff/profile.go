@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 
 	"charm.land/bubbles/v2/key"
@@ -20,19 +21,34 @@ type profile struct {
 	// index is the cursor's stretch.
 	index    int
 	absolute bool
+	// ceiling is no less than any finite error in the plot.
+	ceiling finding.Float
 	// plot and samples are nil when they have to be worked out again.
 	plot    *chart.Plot
 	samples []chart.Sample
 }
 
 // lineOf is the line that stands for a stretch.
-func lineOf(s numdiff.Stretch) int64 { return max(s.WorstLine, s.FirstLine, 1) }
+func lineOf(s numdiff.Stretch) int64 {
+	if s.FirstFailing > 0 && (s.NonFinite > 0 || s.MaxRel == 0) { // WorstLine knows only finite pairs
+		return s.FirstFailing
+	}
+	return max(s.WorstLine, s.FirstLine, 1)
+}
 
 func (pr *profile) size(s numdiff.Stretch) finding.Float {
 	if pr.absolute {
 		return s.MaxAbs
 	}
 	return s.MaxRel
+}
+
+// height is where a stretch is drawn. NaN and Inf have no size, so they get a line of their own above the rest.
+func (pr *profile) height(s numdiff.Stretch) finding.Float {
+	if s.NonFinite > 0 {
+		return 10 * pr.ceiling
+	}
+	return pr.size(s)
 }
 
 func (pr *profile) moveNear(stretches []numdiff.Stretch, line int64) {
@@ -76,6 +92,19 @@ func (p *pane) arrangeProfile() {
 	if y, err := strconv.ParseFloat(limit, 64); err == nil {
 		c.Levels = []finding.Level{{Label: name + limit, Y: finding.Float(y)}}
 	}
+	pr.ceiling = 1
+	for _, s := range stretches {
+		pr.ceiling = max(pr.ceiling, min(pr.size(s), math.MaxFloat64/10))
+	}
+	beyond := finding.Series{Status: finding.Failing}
+	for _, s := range stretches {
+		if s.NonFinite > 0 {
+			beyond.X, beyond.Y = append(beyond.X, finding.Float(lineOf(s))), append(beyond.Y, pr.height(s))
+		}
+	}
+	if len(beyond.X) > 0 {
+		c.Series, c.Levels = append(c.Series, beyond), append(c.Levels, finding.Level{Label: "NaN or Inf", Y: beyond.Y[0]})
+	}
 	pr.plot = chart.NewPlot(c, &p.pens, p.width-2, p.listHeight())
 }
 
@@ -92,7 +121,7 @@ func (p *pane) drawProfile() []styled.Line {
 		title = "Absolute error"
 	}
 	heading := styled.Text(p.pens.Strong, title).Add(p.pens.Muted, " by line of a")
-	lines := p.profile.plot.Lines(&chart.Point{X: float64(lineOf(s)), Y: float64(p.profile.size(s))})
+	lines := p.profile.plot.Lines(&chart.Point{X: float64(lineOf(s)), Y: float64(p.profile.height(s))})
 	return page.Indent(append(styled.Fill([]styled.Line{heading}, p.headingHeight()), lines...), 1)
 }
 
@@ -110,7 +139,10 @@ func (p *pane) explainStretch() []styled.Line {
 		verdict = p.pens.Glyph(finding.Failing).Add(p.pens.Fail, " "+finding.Plural(s.Failing, "failing line"))
 	}
 	worst := styled.Text(p.pens.Muted, "Text differs here, or only one side has a line.")
-	if s.MaxRel != 0 || s.MaxAbs != 0 {
+	if s.NonFinite > 0 {
+		verdict = verdict.Add(styled.Plain, "   "+finding.Plural(s.NonFinite, "pair")+" with NaN or Inf")
+		worst = styled.Line{}
+	} else if s.MaxRel != 0 || s.MaxAbs != 0 {
 		verdict = verdict.Add(styled.Plain, "   max abs "+errorText(s.MaxAbs, 3)+"   max rel "+errorText(s.MaxRel, 3))
 		worst = styled.Line{}
 	}
@@ -171,7 +203,7 @@ func (p *pane) moveToColumn(column int) {
 	pr, stretches := &p.profile, p.figures.Profile
 	for i, s := range stretches {
 		nearer := distance(p.columnOf(pr.index), column) - distance(p.columnOf(i), column)
-		if nearer > 0 || nearer == 0 && pr.size(s) > pr.size(stretches[pr.index]) {
+		if nearer > 0 || nearer == 0 && pr.height(s) > pr.height(stretches[pr.index]) {
 			pr.index = i
 		}
 	}
@@ -218,10 +250,16 @@ func cellsOf(first, last, lines int64, width int) (from, end int) {
 }
 
 func sample(figures numdiff.Figures, width int) []chart.Sample {
-	samples := make([]chart.Sample, width)
+	samples, highest := make([]chart.Sample, width), 1.0
+	for _, s := range figures.Profile {
+		highest = max(highest, float64(s.MaxRel))
+	}
 	for _, s := range figures.Profile {
 		for i, end := cellsOf(s.FirstLine, s.LastLine, figures.LinesA, width); i < end; i++ {
 			samples[i].Value = max(samples[i].Value, float64(s.MaxRel))
+			if s.NonFinite > 0 {
+				samples[i].Value = highest
+			}
 			samples[i].Status = statusOf(s.Failing > 0 || samples[i].Status == finding.Failing)
 		}
 	}

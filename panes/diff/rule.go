@@ -17,6 +17,9 @@ func (p *pane) Rule(width int) string {
 	if isList := p.view == worstView || p.view == columnsView; p.view == linesView || isList && p.filter == numdiff.FailingRows {
 		parts = append(parts, filterName(p.filter))
 	}
+	if p.view == worstView && p.hideAside && p.hasAside() {
+		parts = append(parts, "not set aside")
+	}
 	return page.ViewRule(&p.pens, views, p.view, append(parts, p.options.String()), width)
 }
 

@@ -27,6 +27,7 @@ type state struct {
 	Column      int         `json:"column,omitempty"`
 	Stretch     int         `json:"stretch,omitempty"`
 	Absolute    bool        `json:"absolute,omitempty"`
+	HideAside   bool        `json:"hide_aside,omitempty"`
 }
 
 func (p *pane) bookmark() bookmark {
@@ -45,6 +46,7 @@ func (p *pane) State() json.RawMessage {
 	s := state{
 		View: p.view, Filter: filterName(p.filter), Cursor: p.lines.wanted, Arrangement: p.lines.arrangement,
 		Worst: p.worst.cursor.Index, Column: p.columns.cursor.Index, Stretch: p.profile.index, Absolute: p.profile.absolute,
+		HideAside: p.hideAside,
 	}
 	if s.Cursor == nil && !p.lines.opening {
 		here := p.bookmark()
@@ -72,10 +74,11 @@ func (p *pane) restore(encoded json.RawMessage) {
 		p.lines.arrangement = s.Arrangement
 	}
 	p.worst.cursor.Index, p.columns.cursor.Index = max(s.Worst, 0), max(s.Column, 0)
+	p.columns.placed, p.hideAside = s.Column > 0 || s.View == columnsView, s.HideAside
 	p.profile.index, p.profile.absolute = max(s.Stretch, 0), s.Absolute
 	if s.Cursor != nil {
 		s.Cursor.Place.Input = min(max(s.Cursor.Place.Input, 0), 1)
-		p.lines.wanted = s.Cursor
+		p.lines.wanted, p.lines.untouched = s.Cursor, false
 	}
 	p.abandon()
 	p.lines.probed, p.lines.outdated = false, true
