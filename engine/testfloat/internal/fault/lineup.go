@@ -54,7 +54,8 @@ func NewLineup(spec vector.Spec, strict vector.Strictness) *Lineup {
 	for i := range n {
 		for j := i + 1; j < n; j++ {
 			first, second := l.faults[i].part, l.faults[j].part
-			if first != second {
+			// An unfused mulAdd has no 0×∞ + NaN to get wrong.
+			if first != second && (first != splitPart || second != addendPart) {
 				l.suspects = append(l.suspects, suspect{faults: [3]uint8{i, j}, count: 2})
 			}
 			for k := j + 1; k < n && first == flushPart && second == denormalsPart; k++ {

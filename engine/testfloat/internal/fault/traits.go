@@ -37,6 +37,9 @@ func traitsOf(f softfloat.Function, x *[3]softfloat.Bits, result softfloat.Bits,
 	}
 	if watched&(subnormalOperand|nanOperand) != 0 {
 		for _, operand := range x[:f.Arity()] {
+			if isOrdinary(f.Operand, operand) {
+				continue
+			}
 			if class := f.Operand.Class(operand); class == ieee.Subnormal {
 				found |= subnormalOperand
 			} else if class == ieee.QuietNaN || class == ieee.SignalingNaN {
@@ -52,6 +55,18 @@ func traitsOf(f softfloat.Function, x *[3]softfloat.Bits, result softfloat.Bits,
 		}
 	}
 	return found
+}
+
+// isOrdinary is a quick test that rules out most operands: those with an exponent field at neither end.
+func isOrdinary(t softfloat.Type, x softfloat.Bits) bool {
+	switch t {
+	case softfloat.F32:
+		return (x.Lo>>23+1)&0xff > 1
+	case softfloat.F64:
+		return (x.Lo>>52+1)&0x7ff > 1
+	default:
+		return false
+	}
 }
 
 func isLeastNormal(t softfloat.Type, x softfloat.Bits) bool {
