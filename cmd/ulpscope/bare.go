@@ -25,7 +25,13 @@ func (a *app) addBareForms(root *cobra.Command) {
 	out.addFlags(root)
 	version := root.Flags().Bool("version", false, "print the version")
 	root.RunE = func(cmd *cobra.Command, args []string) error {
-		isSession := len(args) == 1 && a.maybeSession(args[0])
+		isSession := len(args) == 1 && sessions.IsSession(args[0])
+		var vectors finding.Request
+		var isVectors bool
+		if !isSession && len(args) > 0 {
+			vectors, isVectors = bareVectors(cmd.Context(), args)
+			isSession = !isVectors && len(args) == 1 && a.maybeSession(args[0])
+		}
 		wantsDiff := !reflect.ValueOf(options).IsZero()
 		// For a session, --save makes a copy, which needs no workbench.
 		copies := isSession && out.save != ""
@@ -46,8 +52,8 @@ func (a *app) addBareForms(root *cobra.Command) {
 			}
 			return err
 		}
-		if request, ok := bareVectors(cmd.Context(), args); ok && !wantsDiff {
-			return a.analyse(cmd, request, out)
+		if isVectors && !wantsDiff {
+			return a.analyse(cmd, vectors, out)
 		}
 		if err := checkBareInputs(cmd, args); err != nil {
 			return err
@@ -71,7 +77,7 @@ func (a *app) maybeSession(name string) bool {
 	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
 		return info.Mode()&fs.ModeNamedPipe != 0
 	}
-	return sessions.IsSession(name) || input.IsRemote("", name) || slices.Contains([]string{".ulp", ".gz", ".zst"}, filepath.Ext(name))
+	return input.IsRemote("", name) || slices.Contains([]string{".ulp", ".gz", ".zst"}, filepath.Ext(name))
 }
 
 // introduce answers a plain "ulpscope". That is trouble, since a script whose
