@@ -38,6 +38,7 @@ func (a *app) testfloatAuditCommand() *cobra.Command {
 		Args:              exactly(0, "no files; --on names the target"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			options.Full = out.full || out.interactive
 			request, err := testfloat.NewAuditRequest(options)
 			if err != nil {
 				return usageError(cmd, "%w", err)
@@ -46,9 +47,9 @@ func (a *app) testfloatAuditCommand() *cobra.Command {
 		},
 	}
 	addTargetFlags(cmd, &options.On, &options.Timeout)
-	cmd.Flags().Lookup("on").Usage = "profile `TARGET`: cpu (default), soft, vulkan[:DEVICE] or cmd:PROGRAM"
+	cmd.Flags().Lookup("on").Usage = "`TARGET` is cpu (default), soft, vulkan or cmd:PROGRAM"
 	cmd.Flags().BoolVar(&options.NoFlags, "no-flags", false, "compare no flags; a cmd: target then reports none")
-	cmd.Flags().IntVarP(&options.Count, "count", "n", 0, "run `N` vectors for each function and mode (default 2000)")
+	cmd.Flags().IntVarP(&options.Count, "count", "n", 0, "run `N` vectors a function and mode (default 2000)")
 	cmd.Flags().Uint64Var(&options.Seed, "seed", 0, "choose other vectors with seed `N` (default 1)")
 	out.addFlags(cmd)
 	return cmd

@@ -31,6 +31,9 @@ type AuditOptions struct {
 	Count int `json:"count,omitempty"`
 	// Seed chooses the vectors. It is 1 by default.
 	Seed uint64 `json:"seed,omitempty"`
+	// Full adds tables of every failure's cause and every reason for not running,
+	// after which the evidence no longer fits one screen.
+	Full bool `json:"full,omitempty"`
 }
 
 // NewAuditRequest checks options and builds the request to profile a target.
@@ -48,6 +51,9 @@ func NewAuditRequest(options AuditOptions) (finding.Request, error) {
 	}
 	if options.Seed != 0 {
 		command = append(command, "--seed", strconv.FormatUint(options.Seed, 10))
+	}
+	if options.Full {
+		command = append(command, "--full")
 	}
 	encoded, err := json.Marshal(options)
 	return finding.Request{Kind: AuditKind, Options: encoded, Command: command}, err
@@ -88,7 +94,7 @@ func Audit(ctx context.Context, request finding.Request, env engine.Env) (f *fin
 	}
 	f = &finding.Finding{
 		Kind: AuditKind, Verdict: figures.verdict(), Headline: figures.summary(),
-		Request: request, Device: on.Info().Device, Evidence: figures.evidence(on.Info().Device),
+		Request: request, Device: on.Info().Device, Evidence: figures.evidence(on.Info().Device, options.Full),
 	}
 	return f, f.SetFigures(figures)
 }

@@ -71,14 +71,18 @@ func (a *auditor) probeTininess(ctx context.Context, format softfloat.Type) (str
 		return "", nil
 	}
 	for _, f := range softfloat.Functions() {
-		if f.Result != format || !f.UsesTininess(softfloat.Precision80) {
+		spec := vector.Spec{Function: f}
+		if !f.UsesTininess(spec.Mode.Precision) {
+			spec.Mode.Precision = softfloat.Precision32 // where extF80 sums and quotients can tell too
+		}
+		if f.Result != format || !f.UsesTininess(spec.Mode.Precision) {
 			continue
 		}
-		askedAfter, err := a.ruleFollowed(ctx, vector.Spec{Function: f})
+		askedAfter, err := a.ruleFollowed(ctx, spec, softfloat.AfterRounding)
 		if err != nil {
 			return "", err
 		}
-		askedBefore, err := a.ruleFollowed(ctx, vector.Spec{Function: f, Mode: softfloat.Mode{Tininess: softfloat.BeforeRounding}})
+		askedBefore, err := a.ruleFollowed(ctx, spec, softfloat.BeforeRounding)
 		switch {
 		case err != nil:
 			return "", err
@@ -98,17 +102,22 @@ func (a *auditor) probeTininess(ctx context.Context, format softfloat.Type) (str
 
 // ruleFollowed runs the vectors on which the two rules disagree. It asks no
 // leave of a Selective target, which would decline exactly these.
-func (a *auditor) ruleFollowed(ctx context.Context, spec vector.Spec) (string, error) {
-	if a.on.CanRun(spec) != nil {
-		return "", nil //nolint:nilerr // what is not run shows no rule
+func (a *auditor) ruleFollowed(ctx context.Context, spec vector.Spec, asked softfloat.Tininess) (string, error) {
+	under := func(rule softfloat.Tininess) vector.Spec {
+		ruled := spec
+		ruled.Mode.Tininess = rule
+		return ruled
 	}
-	before := spec.Function.Bind(softfloat.Mode{Tininess: softfloat.BeforeRounding})
-	want := slices.DeleteFunc(generate.First(vector.Spec{Function: spec.Function}, a.seed, defaultAuditCount), func(v vector.Vector) bool {
+	if _, ok := target.NotRun(a.on.CanRun(under(asked))); ok {
+		return "", nil
+	}
+	before := spec.Function.Bind(under(softfloat.BeforeRounding).Mode)
+	want := slices.DeleteFunc(generate.First(under(softfloat.AfterRounding), a.seed, minAuditCount), func(v vector.Vector) bool {
 		_, flags := before(v.Operands[0], v.Operands[1], v.Operands[2])
 		return flags == v.Flags
 	})
 	got := slices.Clone(want)
-	if err := a.on.Run(ctx, spec, got); err != nil {
+	if err := a.on.Run(ctx, under(asked), got); err != nil {
 		if _, ok := target.NotRun(err); ok {
 			return "", nil
 		}

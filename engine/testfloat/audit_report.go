@@ -14,7 +14,7 @@ import (
 const (
 	auditWidth = 80
 	// auditLines is what the headline, the device and the titles leave for the profile and the causes.
-	auditLines     = 11
+	auditLines     = 12
 	auditFactWidth = 56
 )
 
@@ -103,7 +103,7 @@ func (a AuditFigures) formatsWhere(holds func(FormatProfile) bool) string {
 	return listed(names, "and")
 }
 
-func (a AuditFigures) evidence(device string) finding.Evidence {
+func (a AuditFigures) evidence(device string, full bool) finding.Evidence {
 	e := finding.Evidence{Facts: []finding.Fact{{Label: "Device", Value: device}}}
 	profile, causes := a.profileTable(), a.causes()
 	room := auditLines - len(profile.Rows)
@@ -118,14 +118,14 @@ func (a AuditFigures) evidence(device string) finding.Evidence {
 		}
 		e.Facts = append(e.Facts, finding.Fact{Label: g.name, Value: asManyAsFit(g.functions)})
 	}
+	tables, hint := []finding.Table{profile}, " (see --full)"
+	if full {
+		tables, hint = append(tables, a.failureTable(), a.notRunTable()), ""
+	}
 	if a.NotRun > 0 {
-		e.Facts = append(e.Facts, finding.Fact{Label: "Not run", Value: a.notRun()})
+		e.Facts = append(e.Facts, finding.Fact{Label: "Not run", Value: a.notRun() + hint})
 	}
-	for _, table := range []finding.Table{profile, a.failureTable(), a.notRunTable()} {
-		if len(table.Rows) > 0 {
-			e.Tables = append(e.Tables, table)
-		}
-	}
+	e.Tables = slices.DeleteFunc(tables, func(table finding.Table) bool { return len(table.Rows) == 0 })
 	return e
 }
 

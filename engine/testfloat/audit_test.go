@@ -154,9 +154,9 @@ func TestAuditFindsEachHabitAndNoOther(t *testing.T) {
 			if !reflect.DeepEqual(figures.Formats, []FormatProfile{want}) {
 				t.Errorf("got  %+v\nwant %+v", figures.Formats, want)
 			}
-			named := slices.ContainsFunc(figures.evidence("").Facts, func(f finding.Fact) bool { return f.Label == c.cause })
+			named := slices.ContainsFunc(figures.evidence("", false).Facts, func(f finding.Fact) bool { return f.Label == c.cause })
 			if passed := figures.verdict() == finding.Pass; passed != (c.cause == "") || !passed && !named {
-				t.Errorf("%s %+v, want the cause %q", figures.summary(), figures.evidence("").Facts, c.cause)
+				t.Errorf("%s %+v, want the cause %q", figures.summary(), figures.evidence("", false).Facts, c.cause)
 			}
 		})
 	}
@@ -237,7 +237,7 @@ func TestAuditOfTheWorstTargetFitsTheScreen(t *testing.T) {
 		})
 		figures.Files = append(figures.Files, File{Function: "f32_add", Cause: new("fault-of-" + format.String()), Counts: Counts{Failed: 1}})
 	}
-	e := figures.evidence("")
+	e := figures.evidence("", false)
 	if width, lines := printedWidth(e.Tables[0]), len(e.Tables[0].Rows)+len(e.Facts[1:]); width > auditWidth || lines > auditLines {
 		t.Errorf("%d columns and %d lines: %+v", width, lines, e)
 	}

@@ -59,7 +59,7 @@ func TestScriptsInTheRequestsFolder(t *testing.T) {
 		want       string
 	}{
 		{"my sim", "#!/bin/sh\nread a b && test -x './my sim' && printf '00000001 03'", 0o700, ""},
-		{"cut", "#!/bin/sh\nprintf '0000'; kill -SEGV $$", 0o700, "segmentation fault"},
+		{"cut", "#!/bin/sh\nread a b || exit 0; printf '0000'; kill -SEGV $$", 0o700, "segmentation fault"},
 		{"plain", "#!/bin/sh\n", 0o600, "chmod +x"},
 		{"headless", "echo\n", 0o700, "#! line"},
 	} {

@@ -71,6 +71,9 @@ func begin(manner string, out *bufio.Writer) {
 	case "refuses":
 		fmt.Fprintln(os.Stderr, "sim 1.0\nno multiplier in this core.")
 		os.Exit(exitUnsupported)
+	case "stillborn":
+		fmt.Fprintln(os.Stderr, "usage: sim FILE")
+		os.Exit(2)
 	case "mute":
 		os.Exit(0)
 	case "babbles":
@@ -220,6 +223,7 @@ func TestMisbehaviourIsTrouble(t *testing.T) {
 		{"crashes", 0, culprit, []string{"000002BC 3EAAAAAB", "exit status 134", "only this vector", `assertion failed: \x1b[31mcarry`}},
 		{"refuses-late", 0, culprit, []string{"exit status 77"}},
 		{"quits", 0, culprit, []string{"000002BC 3EAAAAAB", "answering 700 of 1,000 lines"}},
+		{"stillborn", 0, nowhere, []string{"even with no input", "usage: sim FILE"}},
 		{"mute", 0, 0, []string{"answering 0 of 1,000 lines"}},
 		{"garbles", 0, culprit, []string{`"XXXXXXXX 00"`, "8 hex digits"}},
 		{"bad-flags", 0, culprit, []string{"00 to 1F"}},

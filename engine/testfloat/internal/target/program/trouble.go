@@ -35,6 +35,11 @@ func (p *program) judge(ctx context.Context, x *exchange) error {
 	case x.state.Success():
 		return p.blame(x, x.answered, fmt.Sprintf("exited after answering %s; it must answer each one, or exit %d at once to say that it can't", count, exitUnsupported))
 	}
+	if x.answered == 0 {
+		if idle := p.exchange(ctx, x.spec, nil); idle.state != nil && !idle.state.Success() && !idle.timedOut && ctx.Err() == nil {
+			return p.blame(idle, 0, fmt.Sprintf("died (%v), and does so even with no input; it must take those five arguments", idle.state))
+		}
+	}
 	if at, alone := p.isolate(ctx, x); alone != nil {
 		x.stderr = alone.stderr
 		return p.blame(x, at, fmt.Sprintf("died (%v), and does so again when given only this vector", alone.state))
