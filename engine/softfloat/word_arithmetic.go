@@ -2,6 +2,16 @@ package softfloat
 
 import "math/bits"
 
+// term is unpack for a sum. It takes zeros, leaves subnormals unnormalised,
+// and puts the place of the leading bit at bit 62, under room for a carry.
+func (l layout) term(magnitude uint64) (field int, sig uint64) {
+	field, sig = int(magnitude>>l.fraction), magnitude<<(64-l.fraction)>>2
+	if field == 0 {
+		return 1, sig
+	}
+	return field, sig | topBit>>1
+}
+
 // addWord adds, or subtracts if op is Sub.
 func addWord[W word](m *Mode, op Op, a, b W) (Bits, Flags) {
 	l := layoutOf[W]()
@@ -14,11 +24,9 @@ func addWord[W word](m *Mode, op Op, a, b W) (Bits, Flags) {
 	if x >= l.infinity() {
 		return l.slowly(op, m, uint64(a), uint64(b), 0)
 	}
-	// Counting from the least normal exponent treats subnormals and zeros like
-	// the rest. The leading bit goes to bit 62, under room for a carry.
-	xExp, yExp := max(x>>l.fraction, 1)-1, max(y>>l.fraction, 1)-1
-	x = (x - xExp<<l.fraction) << (62 - l.fraction)
-	y = shiftSticky((y-yExp<<l.fraction)<<(62-l.fraction), uint(xExp-yExp))
+	xField, x := l.term(x)
+	yField, y := l.term(y)
+	y = shiftSticky(y, uint(xField-yField))
 	total := x + (y ^ -opposed) + opposed
 	if total == 0 {
 		if opposed != 0 {
@@ -27,7 +35,7 @@ func addWord[W word](m *Mode, op Op, a, b W) (Bits, Flags) {
 		return Bits{Lo: l.signBit(sign)}, 0
 	}
 	top := bits.Len64(total) - 1
-	field, sig := int(xExp)+top-61, total<<(^top&63)
+	field, sig := xField+top-62, total<<(^top&63)
 	if !l.safe(field) {
 		return roundEdge[W](m, sign, field, sig)
 	}
