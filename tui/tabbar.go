@@ -84,7 +84,7 @@ func (m *model) badges(room int) string {
 	}
 	path := m.hub.store.Path()
 	if count := strconv.Itoa(len(m.marks)); len(m.marks) > 0 {
-		if path == "" || m.markWrites == 0 && m.hub.store.Unsaved() {
+		if path == "" && m.markWrites > 0 || m.markWrites == 0 && m.hub.store.Unsaved() {
 			count += " unsaved"
 		}
 		all = append(all, m.theme.Mark.Render(theme.MarkGlyph+" "+count))

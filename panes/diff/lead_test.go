@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -51,7 +52,7 @@ func TestColumnsSetAside(t *testing.T) {
 	d.Shows("Energy", "not set aside")
 	d.Lacks("Press")
 	d.Press("f v v")
-	d.Shows("Press (aside: timings)")
+	d.Shows("set aside", "timings")
 	d.isAt(700, "Energy")
 }
 
@@ -85,5 +86,23 @@ func TestMarkRemarksOnItsOwnNumber(t *testing.T) {
 	d.Press("h")
 	if rows := d.Selection().Evidence.Rows; !strings.HasPrefix(rows[contextRows].Remark, "Press: ") {
 		t.Errorf("the remark is %q", rows[contextRows].Remark)
+	}
+}
+
+func TestScrollingUnderHeadingsIsCheap(t *testing.T) {
+	var sides [2]strings.Builder
+	for side := range sides {
+		sides[side].WriteString("alpha,beta,gamma,delta,epsilon,zeta,eta,theta\n")
+		random := rand.New(rand.NewPCG(1, 2))
+		for i := range 8 * 300 { // of ragged widths, so that the headings have to move
+			fmt.Fprintf(&sides[side], "%.*f%d%c", 2+random.IntN(8), random.NormFloat64()*100, side+1, ",,,,,,,\n"[i%8])
+		}
+	}
+	d := browse(t, compare(t, sides[0].String(), sides[1].String(), rel("1e-9")), 120, 36)
+	d.Press(strings.Repeat("j ", 40))
+	d.Shows("gamma")
+	most := d.MostBytes("j", 100)
+	if t.Logf("%d bytes", most); most >= 1024 {
+		t.Errorf("a step sends %d bytes", most)
 	}
 }

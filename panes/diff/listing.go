@@ -94,15 +94,22 @@ func (p *pane) buildColumns() {
 			entries = append(entries, entry{place: finding.Place{Line: max(c.WorstLine, c.FirstLine), Label: c.Label}, status: status, column: c})
 			rows = append(rows, []string{
 				" ", columnName(c), finding.Count(c.Differing), finding.Count(c.Failing),
-				errorText(c.MaxAbs, 2), errorText(c.MaxRel, 2), errorText(c.MeanRel, 2), finding.Count(c.FirstLine), finding.Count(c.WorstLine),
+				errorText(c.MaxAbs, 2), errorText(c.MaxRel, 2), errorText(c.MeanRel, 2), finding.Count(c.FirstLine), finding.Count(c.WorstLine), c.Aside,
 			})
 		}
 	}
-	table := list.NewTable([]list.Column{
+	columns := []list.Column{
 		{}, {Name: "column", Elastic: true}, {Name: "differ", Numeric: true, Spare: 1}, {Name: "fail", Numeric: true},
 		{Name: "max abs", Numeric: true, Spare: 2}, {Name: "max rel", Numeric: true}, {Name: "mean rel", Numeric: true, Spare: 5},
-		{Name: "first line", Numeric: true, Spare: 3}, {Name: "worst line", Numeric: true, Spare: 4},
-	}, rows)
+		{Name: "first line", Numeric: true, Spare: 3}, {Name: "worst line", Numeric: true, Spare: 4}, {Name: "set aside"},
+	}
+	if !p.hasAside() {
+		columns = columns[:len(columns)-1]
+		for i := range rows {
+			rows[i] = rows[i][:len(columns)]
+		}
+	}
+	table := list.NewTable(columns, rows)
 	table.Paint = func(row, column int, text string, _ int) styled.Line { return p.drawCell(entries[row], column, text) }
 	p.columns.table, p.columns.entries = table, entries
 	if lead := p.figures.Lead; lead != nil && !p.columns.placed {
@@ -116,11 +123,7 @@ func (p *pane) hasAside() bool {
 }
 
 func columnName(c numdiff.Column) string {
-	name := cmp.Or(c.Label, "(no label)")
-	if c.Aside != "" {
-		name += " (aside: " + c.Aside + ")"
-	}
-	return name
+	return cmp.Or(c.Label, "(no label)")
 }
 
 func (p *pane) drawCell(e entry, column int, text string) styled.Line {
