@@ -82,6 +82,8 @@ func (c *contender) run(b *testing.B) {
 	}
 }
 
-func (c *contender) median() time.Duration {
-	return slices.Sorted(slices.Values(c.times))[len(c.times)/2]
+func (c *contender) median() time.Duration { return median(c.times) }
+
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
 }
