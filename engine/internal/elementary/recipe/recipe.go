@@ -49,15 +49,14 @@ func Exp[F, C any](a Arithmetic[F, C], x F) F {
 	shifted := a.Add(a.Mul(x, a.Const(math.Log2E)), shifter)
 	k := a.Sub(shifted, shifter)
 	high, low := a.Sub(x, a.Mul(k, a.Const(ln2High))), a.Mul(k, a.Const(ln2Low))
+	r := a.Sub(high, low)
+	square := a.Mul(r, r)
+	series := a.Mul(square, polynomial(a, expCoefficients[:], r, square))
+	head, lost := exactSum(a, a.Const(1), high)
+	y := a.Add(head, a.Add(series, a.Sub(lost, low)))
 	// 2^k comes as two factors, since it may itself be subnormal or too large.
 	half := a.Add(a.Mul(k, a.Const(0.5)), shifter)
-	first, second := a.PowerOfTwo(half), a.PowerOfTwo(a.Add(a.Sub(shifted, half), shifter))
-
-	r := a.Sub(high, low)
-	head, lost := exactSum(a, a.Const(1), high)
-	small, square := a.Sub(lost, low), a.Mul(r, r)
-	tail := a.Add(a.Mul(square, polynomial(a, expCoefficients[:], r, square)), small)
-	return a.Mul(a.Mul(a.Add(head, tail), first), second)
+	return a.Mul(a.Mul(y, a.PowerOfTwo(half)), a.PowerOfTwo(a.Add(a.Sub(shifted, half), shifter)))
 }
 
 // Log is the natural logarithm.
