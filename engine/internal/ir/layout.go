@@ -148,6 +148,6 @@ func (l *layouter) constantOperand(values []Value) Operand {
 		}
 	}
 	o.Base = len(pool)
-	l.program.Constants, l.constants[values[0]] = append(pool, run...), append(l.constants[values[0]], o.Base)
+	l.program.Constants, l.constants[values[0]] = append(l.program.Constants, run...), append(l.constants[values[0]], o.Base)
 	return o
 }
