@@ -3,9 +3,9 @@ package main
 import (
 	"fmt"
 
-	. "github.com/mmcloughlin/avo/build" //nolint:revive,staticcheck // so that it reads as assembly
+	. "github.com/mmcloughlin/avo/build" //nolint:revive // so that it reads as assembly
 	"github.com/mmcloughlin/avo/ir"
-	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // likewise
+	. "github.com/mmcloughlin/avo/operand" //nolint:revive // likewise
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/ulpscope/ulpscope/engine/internal/backend/cpu/isa"
