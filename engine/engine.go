@@ -26,7 +26,9 @@ type Env struct {
 	Browse func(source any)
 }
 
-// Progress counts the bytes of input dealt with. Total is 0 where it is unknown.
+// Progress counts the work dealt with. Total is 0 where it is unknown.
 type Progress struct {
 	Done, Total int64
+	// Unit is a regular noun for what is counted, such as "iteration". Empty is bytes of input.
+	Unit string
 }

@@ -66,9 +66,9 @@ func (m *model) progressLine(p engine.Progress) string {
 		if filled := int(share * barWidth); m.width >= roomForBar {
 			line += "  " + m.theme.Accent.Render(strings.Repeat("━", filled)) + m.theme.Rule.Render(strings.Repeat("─", barWidth-filled))
 		}
-		line += fmt.Sprintf(" %3d%% of %s", int(share*100), byteSize(p.Total))
+		line += fmt.Sprintf(" %3d%% of %s", int(share*100), amount(p.Total, p.Unit))
 	case p.Done > 0:
-		line += "  " + byteSize(p.Done) + " so far"
+		line += "  " + amount(p.Done, p.Unit) + " so far"
 	}
 	return line + "   " + m.theme.Key.Render("^c") + m.theme.Muted.Render(" cancel")
 }
@@ -81,10 +81,17 @@ func afterProgress(p engine.Progress) string {
 	case p.Total > 0:
 		return fmt.Sprintf(" at %d%%", int(shareDone(p)*100))
 	case p.Done > 0:
-		return " after " + byteSize(p.Done)
+		return " after " + amount(p.Done, p.Unit)
 	default:
 		return ""
 	}
+}
+
+func amount(n int64, unit string) string {
+	if unit == "" {
+		return byteSize(n)
+	}
+	return finding.Plural(n, unit)
 }
 
 func byteSize(bytes int64) string {

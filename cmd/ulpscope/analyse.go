@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -80,7 +81,7 @@ func (a *app) produce(ctx context.Context, request finding.Request, inputs *inpu
 	progress := newProgressLine(a.stderr, !out.quiet && isTerminal(a.stderr))
 	defer progress.clear()
 	f, err := analysis.Run(ctx, request, engine.Env{Inputs: inputs, Progress: progress.advance})
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)) {
 		// A signal also stops whatever feeds a pipe, and its early end is no result.
 		return nil, context.Cause(ctx)
 	}

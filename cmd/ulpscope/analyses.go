@@ -15,6 +15,9 @@ func analyses() []panes.Analysis {
 		auditAnalysis(),
 		devicesAnalysis(),
 		testfloatAnalysis(),
+		sampleAnalysis(),
+		summaryAnalysis(),
+		probeAnalysis(),
 		diffAnalysis(),
 	}
 }

@@ -36,7 +36,12 @@ func newProgressLine(terminal io.Writer, on bool) *progressLine {
 func (p *progressLine) advance(progress engine.Progress) {
 	const megabyte = 1_000_000
 	text := finding.Count(progress.Done/megabyte) + " MB read"
-	if progress.Total > 0 {
+	switch {
+	case progress.Unit != "" && progress.Total > 0:
+		text = fmt.Sprintf("%d%% of %s", min(100*progress.Done/progress.Total, 100), finding.Plural(progress.Total, progress.Unit))
+	case progress.Unit != "":
+		text = finding.Plural(progress.Done, progress.Unit) + " done"
+	case progress.Total > 0:
 		text = fmt.Sprintf("%d%% of %s MB", min(100*progress.Done/progress.Total, 100), finding.Count(progress.Total/megabyte))
 	}
 	p.show(text)

@@ -33,6 +33,9 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.diffCommand(),
 		a.testfloatCommand(),
+		a.sampleCommand(),
+		a.summaryCommand(),
+		a.probeCommand(),
 		a.floatCommand(),
 		a.devicesCommand(),
 		a.demoCommand(),

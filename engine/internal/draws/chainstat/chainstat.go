@@ -1,0 +1,162 @@
+// Package chainstat summarises the draws of one parameter.
+//
+// The diagnostics are those of Vehtari, Gelman, Simpson, Carpenter and Bürkner,
+// "Rank-normalization, folding, and localization: an improved R-hat" (2021), with
+// the conventions of R's posterior 1.4. What can't be computed is NaN.
+package chainstat
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat"
+)
+
+// Summary describes one parameter.
+type Summary struct {
+	Mean, SD                         float64
+	Q05, Q25, Q50, Q75, Q95          float64
+	Rhat, ESSBulk, ESSTail, MCSEMean float64
+}
+
+// Summarise takes a parameter's draws, by chain. Where chains differ in length,
+// the moments and quantiles use all draws, and the diagnostics the start of each.
+func Summarise(chains [][]float64) Summary {
+	nan := math.NaN()
+	s := Summary{nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan}
+	sorted := slices.Concat(chains...)
+	if len(sorted) == 0 || slices.ContainsFunc(sorted, math.IsNaN) {
+		return s
+	}
+	slices.Sort(sorted)
+	s.Q05, s.Q25, s.Q50 = Quantile(sorted, 0.05), Quantile(sorted, 0.25), Quantile(sorted, 0.5)
+	s.Q75, s.Q95 = Quantile(sorted, 0.75), Quantile(sorted, 0.95)
+
+	halves := Split(chains)
+	scores := normalScores(halves)
+	folded := mapped(halves, func(x float64) float64 { return math.Abs(x - s.Q50) })
+	s.Rhat, s.ESSBulk = max(rhat(scores), rhat(normalScores(folded))), ESS(scores)
+
+	largest := max(-sorted[0], sorted[len(sorted)-1])
+	if math.IsInf(largest, 0) {
+		s.Mean = sorted[0] + sorted[len(sorted)-1]
+		return s
+	}
+	s.ESSTail = min(ESS(AtMost(halves, s.Q05)), ESS(AtMost(halves, s.Q95)))
+
+	// Scaling by a power of two keeps squares in range, and changes no digit.
+	_, exponent := math.Frexp(largest)
+	scale := func(x float64) float64 { return math.Ldexp(x, -exponent) }
+	mean, sd := stat.MeanStdDev(mapped([][]float64{sorted}, scale)[0], nil)
+	s.Mean, s.SD = math.Ldexp(mean, exponent), math.Ldexp(sd, exponent)
+	if len(sorted) > 1 && sorted[0] == sorted[len(sorted)-1] {
+		s.Mean, s.SD = sorted[0], 0
+	}
+	s.MCSEMean = s.SD / math.Sqrt(ESS(mapped(halves, scale)))
+	return s
+}
+
+// Quantile interpolates between sorted draws, of which there must be some, as R's type 7 does.
+func Quantile(sorted []float64, p float64) float64 {
+	whole, fraction := math.Modf(1 + float64(float64(len(sorted)-1)*p))
+	low := sorted[int(whole)-1]
+	if fraction == 0 || sorted[int(whole)] == low {
+		return low
+	}
+	return float64((1-fraction)*low) + float64(fraction*sorted[int(whole)])
+}
+
+// Split cuts chains to the shortest, and each into halves. A middle draw is left out.
+func Split(chains [][]float64) [][]float64 {
+	length := math.MaxInt
+	for _, c := range chains {
+		length = min(length, len(c))
+	}
+	var halves [][]float64
+	for _, c := range chains {
+		halves = append(halves, c[:length/2], c[length-length/2:length])
+	}
+	return halves
+}
+
+// AtMost is 1 for each draw at or below cut, and 0 for the others.
+func AtMost(chains [][]float64, cut float64) [][]float64 {
+	return mapped(chains, func(x float64) float64 {
+		if x <= cut {
+			return 1
+		}
+		return 0
+	})
+}
+
+func mapped(chains [][]float64, f func(float64) float64) [][]float64 {
+	results := make([][]float64, len(chains))
+	for i, c := range chains {
+		results[i] = make([]float64, len(c))
+		for k, x := range c {
+			results[i][k] = f(x)
+		}
+	}
+	return results
+}
+
+// normalScores replaces each draw by the normal quantile of its rank among all. Ties share their mean rank.
+func normalScores(chains [][]float64) [][]float64 {
+	type entry struct {
+		value float64
+		score *float64
+	}
+	scores := mapped(chains, func(x float64) float64 { return x })
+	entries := make([]entry, 0, len(chains)*len(chains[0]))
+	for _, c := range scores {
+		for i, x := range c {
+			entries = append(entries, entry{x, &c[i]})
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.value, b.value) })
+	for start, end := 0, 0; start < len(entries); start = end {
+		for end++; end < len(entries) && entries[end].value == entries[start].value; {
+			end++
+		}
+		rank := float64(start+1+end) / 2
+		score := mathext.NormalQuantile((rank - 3.0/8) / (float64(len(entries)) + 1.0/4))
+		if math.IsNaN(entries[start].value) {
+			score = math.NaN()
+		}
+		for _, e := range entries[start:end] {
+			*e.score = score
+		}
+	}
+	return scores
+}
+
+func isConstant(chains [][]float64) bool {
+	for _, c := range chains {
+		if slices.ContainsFunc(c, func(x float64) bool { return x != chains[0][0] }) {
+			return false
+		}
+	}
+	return true
+}
+
+// variances gives the mean variance within chains of one length, and the estimate of that of the whole distribution.
+func variances(chains [][]float64) (within, pooled float64) {
+	means := make([]float64, len(chains))
+	for i, c := range chains {
+		var variance float64
+		means[i], variance = stat.MeanVariance(c, nil)
+		within += variance / float64(len(chains))
+	}
+	n := float64(len(chains[0]))
+	return within, within*(n-1)/n + stat.Variance(means, nil)
+}
+
+func rhat(halves [][]float64) float64 {
+	if len(halves[0]) < 2 || isConstant(halves) {
+		return math.NaN()
+	}
+	within, pooled := variances(halves)
+	return math.Sqrt(pooled / max(within, 0))
+}

@@ -1,0 +1,225 @@
+package draws
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// csvReader reads one table, or several of CmdStan's one after another.
+type csvReader struct {
+	source
+	line int
+	// upcoming is what the comments have said since the latest table's rows.
+	upcoming settings
+	table    *table
+	chains   []*Chain
+	fields   []string
+}
+
+// table is a header and the rows under it.
+type table struct {
+	layout
+	settings
+	header    string
+	separator byte
+	// chainAt and drawAt are the columns that place a row, or -1.
+	chainAt, drawAt int
+	byID            map[string]*growing
+	chains          []*growing
+	// adapted says that warm-up's end was marked, and the rows before it dropped.
+	adapted bool
+}
+
+// growing is a chain whose rows may be out of order.
+type growing struct {
+	Chain
+	places []place
+}
+
+// place is a row's draw number and its line.
+type place struct {
+	draw float64
+	line int
+}
+
+func (s source) readCSV(text *bufio.Reader) error {
+	r := csvReader{source: s}
+	for ended := false; !ended; {
+		line, err := text.ReadString('\n')
+		if ended = errors.Is(err, io.EOF); err != nil && !ended {
+			return err
+		}
+		r.line++
+		if err := r.take(strings.TrimRight(line, "\r\n"), ended); err != nil {
+			return err
+		}
+	}
+	if err := r.closeTable(); err != nil {
+		return err
+	}
+	if len(r.chains) == 0 {
+		return fmt.Errorf("%s: no draws: it has no line that names the columns", s.name)
+	}
+	return s.add(r.chains)
+}
+
+// take reads one line. An unended one had no newline.
+func (r *csvReader) take(line string, unended bool) error {
+	comment, isComment := strings.CutPrefix(strings.TrimSpace(line), "#")
+	switch {
+	case isComment && r.table != nil && strings.TrimSpace(comment) == adaptationEnd:
+		r.table.adapted, r.table.chains, r.table.byID = true, nil, map[string]*growing{}
+	case isComment:
+		r.upcoming.read(comment)
+	case isEmptyRow(line):
+	case r.table == nil || line == r.table.header || r.upcoming.fromStan:
+		return r.openTable(line)
+	case unended && r.table.fromStan:
+		// Its writer was stopped, perhaps within a number.
+		r.set.note(fmt.Sprintf("Line %d of %s is unfinished, and was left out.", r.line, r.name))
+	default:
+		return r.row(line)
+	}
+	return nil
+}
+
+func (r *csvReader) openTable(header string) error {
+	if r.table != nil && header == r.table.header && r.table.chainAt >= 0 {
+		return nil // the rows say which chain they are in
+	}
+	if err := r.closeTable(); err != nil {
+		return err
+	}
+	t := &table{settings: r.upcoming, header: header, separator: separatorOf(header), byID: map[string]*growing{}}
+	if method := t.values["method"]; t.fromStan && method != "" && method != "sample" && method != "generate_quantities" {
+		return r.errorAt(r.line, "this is the output of Stan's %s method, not the draws of a Markov chain", clip(method))
+	}
+	var err error
+	if t.layout, err = layoutOf(splitFields(nil, header, t.separator), t.fromStan); err != nil {
+		return r.errorAt(r.line, "%v", err)
+	}
+	if t.chainAt, t.drawAt = t.find(chainID), t.find(drawInChain); t.drawAt < 0 {
+		t.drawAt = t.find(drawOverall)
+	}
+	if t.shifted {
+		r.set.note("Indices that count from 0 were raised by one, as Stan has them: x[0] is shown as x[1].")
+	}
+	r.table, r.upcoming = t, settings{}
+	return nil
+}
+
+func (t *table) chain(id string) *growing {
+	c := t.byID[id]
+	if c == nil {
+		c = &growing{Chain: Chain{Label: clip(id), Names: t.names, Values: make([][]float64, len(t.names))}}
+		t.byID[id], t.chains = c, append(t.chains, c)
+	}
+	return c
+}
+
+func (r *csvReader) row(line string) error {
+	t := r.table
+	r.fields = splitFields(r.fields[:0], line, t.separator)
+	for len(r.fields) > len(t.columns) && r.fields[len(r.fields)-1] == "" {
+		r.fields = r.fields[:len(r.fields)-1]
+	}
+	if len(r.fields) != len(t.columns) {
+		return r.misfit()
+	}
+	id := ""
+	if t.chainAt >= 0 {
+		if id = r.fields[t.chainAt]; id == "" {
+			return r.errorAt(r.line, "the row doesn't say which chain it is in")
+		}
+	}
+	c, next := t.chain(id), 0
+	for i, column := range t.columns {
+		if column.role == skipped || column.role == chainID {
+			continue
+		}
+		x, ok := parseValue(r.fields[i], t.separator != ',')
+		if !ok || i == t.drawAt && math.IsNaN(x) {
+			return r.errorAt(r.line, "%s is \"%s\", which is not a number", clip(column.name), clip(r.fields[i]))
+		}
+		if column.role == parameter {
+			c.Values[next] = append(c.Values[next], x)
+			next++
+		} else if into := c.statistic(column.role); into != nil {
+			*into = append(*into, x)
+		} else if i == t.drawAt {
+			c.places = append(c.places, place{x, r.line})
+		}
+	}
+	return nil
+}
+
+func (r *csvReader) misfit() error {
+	advice := "the file may be cut short or damaged"
+	if len(r.table.chains) == 0 {
+		advice = "the first line must name every column, so put # before any title"
+	}
+	return r.errorAt(r.line, "the row has %d fields and the header has %d; %s", len(r.fields), len(r.table.columns), advice)
+}
+
+func (r *csvReader) closeTable() error {
+	t := r.table
+	if t == nil {
+		return nil
+	}
+	if len(t.chains) == 0 {
+		t.chain("")
+	}
+	for _, c := range t.chains {
+		if err := r.putInOrder(c); err != nil {
+			return err
+		}
+		if !t.adapted {
+			c.eachColumn(func(column []float64) []float64 { return column[min(t.warmupRows(), len(column)):] })
+		}
+		c.Header, c.Label = t.describe(), cmp.Or(c.Label, strconv.Itoa(len(r.chains)+1))
+		r.chains = append(r.chains, &c.Chain)
+	}
+	return nil
+}
+
+// putInOrder sorts a chain by its draw numbers, which must all differ.
+func (r *csvReader) putInOrder(c *growing) error {
+	if len(c.places) == 0 {
+		return nil
+	}
+	order := make([]int, len(c.places))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(c.places[a].draw, c.places[b].draw) })
+	for i := 1; i < len(order); i++ {
+		if first, again := c.places[order[i-1]], c.places[order[i]]; first.draw == again.draw {
+			return r.errorAt(again.line, "draw %v of this chain was already on line %d; write one row for each chain and draw, "+
+				"as ArviZ's to_dataframe does and xarray's doesn't", again.draw, first.line)
+		}
+	}
+	if !slices.IsSorted(order) {
+		c.eachColumn(func(column []float64) []float64 {
+			sorted := make([]float64, len(column))
+			for i := range sorted {
+				sorted[i] = column[order[i]]
+			}
+			return sorted
+		})
+	}
+	return nil
+}
+
+func (c *Chain) eachColumn(change func([]float64) []float64) {
+	for i, column := range c.Values {
+		c.Values[i] = change(column)
+	}
+	c.Divergent, c.Depth, c.Energy = change(c.Divergent), change(c.Depth), change(c.Energy)
+}

@@ -1,0 +1,68 @@
+package draws
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/ulpscope/ulpscope/engine/internal/shard"
+)
+
+const (
+	// adaptationEnd is the comment that follows warm-up.
+	adaptationEnd = "Adaptation terminated"
+	shardSetting  = "ulpscope_shard"
+)
+
+// settings are the "# name = value" comments above a header, as CmdStan and RStan write them.
+type settings struct {
+	values   map[string]string
+	fromStan bool
+}
+
+func (s *settings) read(comment string) {
+	name, value, found := strings.Cut(comment, "=")
+	words := strings.Fields(strings.TrimRight(value, ",;")) // a spreadsheet pads every line
+	if !found || len(words) == 0 {
+		return
+	}
+	if s.values == nil {
+		s.values = map[string]string{}
+	}
+	name = strings.TrimSpace(name)
+	s.values[name] = words[0]
+	s.fromStan = s.fromStan || name == "stan_version_major" || name == "num_samples"
+}
+
+// count is the first of the named settings that is a positive number, or 0.
+func (s *settings) count(names ...string) int {
+	for _, name := range names {
+		if n, err := strconv.ParseInt(s.values[name], 10, 32); err == nil && n > 0 {
+			return int(n)
+		}
+	}
+	return 0
+}
+
+// thinned is how many rows some iterations leave.
+func (s *settings) thinned(iterations int) int {
+	thin := cmp.Or(s.count("thin"), 1)
+	return (iterations + thin - 1) / thin
+}
+
+func (s *settings) warmupRows() int {
+	saved := s.values["save_warmup"] == "1" || strings.EqualFold(s.values["save_warmup"], "true")
+	if !saved || strings.EqualFold(s.values["algorithm"], "fixed_param") {
+		return 0
+	}
+	return s.thinned(s.count("num_warmup", "warmup"))
+}
+
+func (s *settings) describe() Header {
+	if !s.fromStan {
+		return Header{}
+	}
+	iterations := cmp.Or(s.count("num_samples"), max(0, s.count("iter")-s.count("warmup")))
+	part, _ := shard.Parse(s.values[shardSetting]) // one that can't be read was not stated
+	return Header{Draws: s.thinned(iterations), MaxDepth: s.count("max_depth", "max_treedepth"), Chains: s.count("num_chains"), Shard: part}
+}

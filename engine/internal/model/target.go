@@ -1,0 +1,62 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/ulpscope/ulpscope/engine/internal/backend"
+	"github.com/ulpscope/ulpscope/engine/internal/backend/cpu"
+	"github.com/ulpscope/ulpscope/engine/internal/ir"
+)
+
+// Target is a backend as users name it: cpu or vulkan[:DEVICE], then any variants.
+type Target struct {
+	Vulkan  bool
+	Device  string
+	Variant ir.Variant
+}
+
+// ParseTarget reads a name such as vulkan:1+f32log.
+func ParseTarget(name string) (Target, error) {
+	parts := strings.Split(name, "+")
+	kind, device, hasDevice := strings.Cut(parts[0], ":")
+	t := Target{Vulkan: kind == "vulkan", Device: device}
+	if parts[0] != "cpu" && (!t.Vulkan || hasDevice && device == "") {
+		return t, fmt.Errorf("a backend is cpu or vulkan[:DEVICE], then any variants, as in cpu+fma; not %q", name)
+	}
+	for _, variant := range parts[1:] {
+		if err := t.Variant.Set(variant); err != nil {
+			return t, err
+		}
+	}
+	return t, nil
+}
+
+// String is the form that [ParseTarget] reads.
+func (t Target) String() string {
+	switch {
+	case !t.Vulkan:
+		return "cpu" + t.Variant.String()
+	case t.Device == "":
+		return "vulkan" + t.Variant.String()
+	}
+	return "vulkan:" + t.Device + t.Variant.String()
+}
+
+// Program computes the log density and its gradient under a variant.
+func (m *Loaded) Program(variant ir.Variant) *ir.Program { return m.Graph.Schedule(m.Density, variant) }
+
+// Open makes one backend for so many chains. If the target can't be had, no other takes its place.
+func (m *Loaded) Open(ctx context.Context, t Target, chains int) (backend.Backend, error) {
+	if t.Vulkan {
+		return nil, errors.ErrUnsupported
+	}
+	return cpu.New(m.Program(t.Variant)), nil
+}
+
+// DeviationNote tells of a device whose arithmetic is not the program's definition.
+func DeviationNote(device, deviation string) string {
+	return fmt.Sprintf("%s may not give the CPU's bits: %s.", device, strings.TrimSuffix(deviation, "."))
+}
