@@ -37,11 +37,20 @@ func (m *Module) Component(typ ID, vector Value, index int) Value {
 }
 
 // Invocation is this invocation's number in the whole dispatch, as a 32-bit integer.
-func (m *Module) Invocation() Value {
+func (m *Module) Invocation() Value { return m.builtIn(builtInGlobalInvocationID) }
+
+// Lane is this invocation's number in its workgroup.
+func (m *Module) Lane() Value { return m.builtIn(builtInLocalInvocationID) }
+
+// Workgroup is the number of this invocation's workgroup.
+func (m *Module) Workgroup() Value { return m.builtIn(builtInWorkgroupID) }
+
+// builtIn reads the first component of a built-in variable.
+func (m *Module) builtIn(which uint32) Value {
 	triple := m.Vector(m.Int(32), 3)
-	variable := m.once(opVariable, []uint32{builtInGlobalInvocationID}, func() ID {
+	variable := m.once(opVariable, []uint32{which}, func() ID {
 		id := m.variable(storageInput, triple)
-		m.decorate(id, decorationBuiltIn, builtInGlobalInvocationID)
+		m.decorate(id, decorationBuiltIn, which)
 		m.inputs = append(m.inputs, uint32(id))
 		return id
 	})

@@ -6,7 +6,6 @@ package spirv
 
 import (
 	"encoding/binary"
-	"fmt"
 	"slices"
 )
 
@@ -19,7 +18,7 @@ type Value struct{ ID, Type ID }
 // Module is a shader being written.
 type Module struct {
 	// A module's sections, in the order in which they must appear.
-	capabilities, extensions, imports, modes, decorations, globals, body section
+	capabilities, extensions, imports, modes, decorations, globals, start, locals, body section
 
 	last ID
 	main ID
@@ -28,7 +27,9 @@ type Module struct {
 	// written has what may be written only once, and its ID if it has one.
 	written map[string]ID
 	// floats has the types that hold floats.
-	floats  map[ID]bool
+	floats map[ID]bool
+	// sizes has the bytes in each numeric type.
+	sizes   map[ID]uint32
 	buffers uint32
 }
 
@@ -41,13 +42,13 @@ func (s *section) add(op Op, operands ...uint32) {
 
 // New starts a shader with so many invocations in a workgroup.
 func New(workgroupSize int) *Module {
-	m := &Module{written: map[string]ID{}, floats: map[ID]bool{}}
+	m := &Module{written: map[string]ID{}, floats: map[ID]bool{}, sizes: map[ID]uint32{}}
 	m.main = m.newID()
 	m.require(capabilityShader)
 	m.modes.add(opExecutionMode, uint32(m.main), modeLocalSize, uint32(workgroupSize), 1, 1)
 	void := m.declare(opTypeVoid)
-	m.body.add(opFunction, uint32(void), uint32(m.main), 0, uint32(m.declare(opTypeFunction, uint32(void))))
-	m.body.add(opLabel, uint32(m.newID()))
+	m.start.add(opFunction, uint32(void), uint32(m.main), 0, uint32(m.declare(opTypeFunction, uint32(void))))
+	m.start.add(opLabel, uint32(m.newID()))
 	return m
 }
 
@@ -60,7 +61,7 @@ func (m *Module) Words() []uint32 {
 	end.add(opReturn)
 	end.add(opFunctionEnd)
 	return slices.Concat(section{magic, version13, 0, uint32(m.last) + 1, 0},
-		m.capabilities, m.extensions, m.imports, entry, m.modes, m.decorations, m.globals, m.body, end)
+		m.capabilities, m.extensions, m.imports, entry, m.modes, m.decorations, m.globals, m.start, m.locals, m.body, end)
 }
 
 // Declare sets a float control for the floats of one width. The device must have it.
@@ -79,7 +80,11 @@ func (m *Module) require(capability uint32) { m.addOnce(&m.capabilities, opCapab
 
 // once runs write only the first time that it sees an instruction, and returns what that gave.
 func (m *Module) once(op Op, operands []uint32, write func() ID) ID {
-	key := fmt.Sprint(op, operands)
+	bytes := binary.LittleEndian.AppendUint32(make([]byte, 0, 32), uint32(op))
+	for _, word := range operands {
+		bytes = binary.LittleEndian.AppendUint32(bytes, word)
+	}
+	key := string(bytes)
 	if _, ok := m.written[key]; !ok {
 		m.written[key] = write()
 	}

@@ -1,5 +1,7 @@
 package spirv
 
+import "math"
+
 func (m *Module) declare(op Op, operands ...uint32) ID {
 	return m.defineOnce(&m.globals, op, operands...)
 }
@@ -12,7 +14,9 @@ func (m *Module) Int(width int) ID {
 	if width == 64 {
 		m.require(capabilityInt64)
 	}
-	return m.declare(opTypeInt, uint32(width), 0)
+	id := m.declare(opTypeInt, uint32(width), 0)
+	m.sizes[id] = uint32(width) / 8
+	return id
 }
 
 // Float is the IEEE 754 type of 16, 32 or 64 bits.
@@ -24,23 +28,30 @@ func (m *Module) Float(width int) ID {
 		m.require(capabilityFloat64)
 	}
 	id := m.declare(opTypeFloat, uint32(width))
-	m.floats[id] = true
+	m.floats[id], m.sizes[id] = true, uint32(width)/8
 	return id
 }
 
 // Vector is the type of 2, 3 or 4 components.
 func (m *Module) Vector(component ID, count int) ID {
 	id := m.declare(opTypeVector, uint32(component), uint32(count))
-	m.floats[id] = m.floats[component]
+	m.floats[id], m.sizes[id] = m.floats[component], m.sizes[component]*uint32(count)
 	return id
 }
 
 // Uint is a 32-bit integer constant.
-func (m *Module) Uint(n uint32) Value {
-	typ := m.Int(32)
-	return Value{Type: typ, ID: m.once(opConstant, []uint32{uint32(typ), n}, func() ID {
+func (m *Module) Uint(n uint32) Value { return m.constant(m.Int(32), n) }
+
+// Double is a 64-bit float constant.
+func (m *Module) Double(x float64) Value {
+	bits := math.Float64bits(x)
+	return m.constant(m.Float(64), uint32(bits), uint32(bits>>32))
+}
+
+func (m *Module) constant(typ ID, words ...uint32) Value {
+	return Value{Type: typ, ID: m.once(opConstant, append([]uint32{uint32(typ)}, words...), func() ID {
 		id := m.newID()
-		m.globals.add(opConstant, uint32(typ), uint32(id), n)
+		m.globals.add(opConstant, append([]uint32{uint32(typ), uint32(id)}, words...)...)
 		return id
 	})}
 }
@@ -58,10 +69,10 @@ func (m *Module) variable(storage uint32, typ ID) ID {
 // Buffer is a storage buffer: an array whose length the host decides.
 type Buffer struct{ variable, element ID }
 
-// Buffer declares the next binding of set 0, as an array of 8-byte elements.
+// Buffer declares the next binding of set 0, as an array of numbers or of pairs of them.
 func (m *Module) Buffer(element ID) Buffer {
 	array := m.declare(opTypeRuntimeArray, uint32(element))
-	m.decorate(array, decorationArrayStride, 8)
+	m.decorate(array, decorationArrayStride, m.sizes[element])
 	block := m.declare(opTypeStruct, uint32(array))
 	m.decorate(block, decorationBlock)
 	m.addOnce(&m.decorations, opMemberDecorate, uint32(block), 0, decorationOffset, 0)
@@ -70,4 +81,11 @@ func (m *Module) Buffer(element ID) Buffer {
 	m.decorate(variable, decorationBinding, m.buffers)
 	m.buffers++
 	return Buffer{variable, element}
+}
+
+// CoherentBuffer is a Buffer through which invocations may pass values, across a [Module.Barrier].
+func (m *Module) CoherentBuffer(element ID) Buffer {
+	b := m.Buffer(element)
+	m.decorate(b.variable, decorationCoherent)
+	return b
 }

@@ -26,8 +26,13 @@ type Device struct {
 
 	instance                  *instance
 	device, queue, pool, done handle
+	// recordings is what keeps each of them on the heap.
+	recordings []*recording
 	// owned lists what to destroy, oldest first.
 	owned []object
+	// staging and copier carry uploads, once there has been one.
+	staging *Buffer
+	copier  *recording
 	// busy is set while work that was submitted is not known to have ended.
 	busy bool
 	// broken is why the device can't be used any more.
@@ -167,8 +172,8 @@ func (d *Device) Close() error {
 	}
 	d.broken = errClosed
 	if d.busy {
-		if err := d.waitFor(patience); d.busy {
-			return fmt.Errorf("%s is still running a shader (%w)", d.Name, err)
+		if r := d.waitFor(patience); d.busy {
+			return fmt.Errorf("%s is still running a shader (%w)", d.Name, r)
 		}
 	}
 	for _, o := range slices.Backward(d.owned) {
@@ -181,10 +186,10 @@ func (d *Device) Close() error {
 }
 
 // waitFor waits for the submitted work, and clears busy if it has ended.
-func (d *Device) waitFor(limit time.Duration) error {
-	err := d.instance.call("vkWaitForFences", d.device, 1, &d.done, 1, limit.Nanoseconds())
-	if err == nil || errors.Is(err, ErrDeviceLost) {
+func (d *Device) waitFor(limit time.Duration) result {
+	r := d.instance.direct("vkWaitForFences", uintptr(d.device), 1, addressOf(&d.done), 1, uintptr(limit.Nanoseconds()))
+	if r == success || r == errorDeviceLost {
 		d.busy = false
 	}
-	return err
+	return r
 }

@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"runtime"
 	"sync"
+	"unsafe"
 )
 
 // ErrUnavailable matches the errors which say that this machine or this build
@@ -54,10 +55,12 @@ type commands struct {
 	entry    uintptr
 	instance handle
 	found    map[string]uintptr
+	// arguments is room for those of direct.
+	arguments *[10]uintptr
 }
 
 func newCommands(entry uintptr, instance handle) commands {
-	return commands{entry: entry, instance: instance, found: map[string]uintptr{}}
+	return commands{entry: entry, instance: instance, found: map[string]uintptr{}, arguments: new([10]uintptr)}
 }
 
 // address is where the named function is, or 0.
@@ -74,14 +77,22 @@ func (c commands) call(name string, args ...any) error {
 	if address == 0 {
 		return fmt.Errorf("the Vulkan loader lacks %s", name)
 	}
-	if r := result(invoke(address, args...)); r != success {
-		return fmt.Errorf("%s: %w", name, r)
-	}
-	return nil
+	return result(invoke(address, args...)).of(name)
 }
 
 // do runs a function that returns nothing, and that every Vulkan 1.1 loader has.
 func (c commands) do(name string, args ...any) { invoke(c.address(name), args...) }
+
+// direct is call or do without reflection or allocation, for what every run needs.
+// The caller keeps whatever the arguments point to alive, and on the heap.
+func (c commands) direct(name string, args ...uintptr) result {
+	return result(callC(c.address(name), c.arguments[:copy(c.arguments[:], args)]))
+}
+
+// check is direct for a function that returns a VkResult.
+func (c commands) check(name string, args ...uintptr) error { return c.direct(name, args...).of(name) }
+
+func addressOf[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }
 
 // invoke calls a C function with integers, nils and pointers. Pinning a pointer
 // also moves all that it reaches to the heap, where nothing moves during the call.
@@ -134,6 +145,14 @@ const (
 	errorLayerNotPresent      result = -6
 	errorIncompatibleDriver   result = -9
 )
+
+// of is the error, if any, of the named function.
+func (r result) of(name string) error {
+	if r != success {
+		return fmt.Errorf("%s: %w", name, r)
+	}
+	return nil
+}
 
 func (r result) Error() string {
 	switch r {

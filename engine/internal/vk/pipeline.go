@@ -12,8 +12,9 @@ const (
 
 // Pipeline is a compute shader with its buffers, ready to run.
 type Pipeline struct {
-	device                          *Device
-	pipeline, layout, set, commands handle
+	device           *Device
+	pipeline, layout handle
+	*recording
 	// recorded is the number of workgroups that commands dispatches, or 0.
 	recorded int
 }
@@ -87,12 +88,6 @@ type writeDescriptorSet struct {
 	_                                 uintptr
 }
 
-type commandBufferAllocateInfo struct {
-	header
-	pool     handle
-	_, count uint32
-}
-
 // NewPipeline compiles a SPIR-V module whose entry point is "main". Its storage
 // buffers are in set 0, bound in the order given. The module must be valid:
 // drivers don't check.
@@ -115,11 +110,10 @@ func (d *Device) NewPipeline(code []uint32, buffers ...*Buffer) (*Pipeline, erro
 	if p.pipeline, err = d.compile(code, p.layout); err != nil {
 		return nil, err
 	}
-	if p.set, err = d.newSet(setLayout, buffers); err != nil {
+	if p.recording, err = d.newRecording(); err != nil {
 		return nil, err
 	}
-	commands := &commandBufferAllocateInfo{header: header{kind: kindCommandBuffer}, pool: d.pool, count: 1}
-	if err := d.call("vkAllocateCommandBuffers", commands, &p.commands); err != nil {
+	if p.set, err = d.newSet(setLayout, buffers); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -171,7 +165,7 @@ func (d *Device) newSet(layout handle, buffers []*Buffer) (handle, error) {
 	for i, b := range buffers {
 		writes[i] = writeDescriptorSet{
 			header: header{kind: kindWriteDescriptorSet}, set: set, binding: uint32(i), count: 1,
-			descriptorType: storageBufferDescriptor, buffer: &descriptorBufferInfo{buffer: b.buffer, size: 8 * uint64(len(b.Words))},
+			descriptorType: storageBufferDescriptor, buffer: &descriptorBufferInfo{buffer: b.buffer, size: b.size},
 		}
 	}
 	d.do("vkUpdateDescriptorSets", len(writes), &writes[0], 0, nil)
