@@ -2,12 +2,12 @@ package model
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/internal/backend"
 	"github.com/ulpscope/ulpscope/engine/internal/backend/cpu"
+	"github.com/ulpscope/ulpscope/engine/internal/backend/vulkan"
 	"github.com/ulpscope/ulpscope/engine/internal/ir"
 )
 
@@ -51,7 +51,7 @@ func (m *Loaded) Program(variant ir.Variant) *ir.Program { return m.Graph.Schedu
 // Open makes one backend for so many chains. If the target can't be had, no other takes its place.
 func (m *Loaded) Open(ctx context.Context, t Target, chains int) (backend.Backend, error) {
 	if t.Vulkan {
-		return nil, errors.ErrUnsupported
+		return vulkan.Open(ctx, m.Program(t.Variant), vulkan.Options{Device: t.Device, Chains: chains})
 	}
 	return cpu.New(m.Program(t.Variant)), nil
 }
