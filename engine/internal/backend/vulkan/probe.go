@@ -24,7 +24,7 @@ func checks() []check {
 	return []check{
 		{"addition", ir.Add, false}, {"multiplication", ir.Mul, false}, {"division", ir.Div, false},
 		{"square root", ir.Sqrt, false}, {"floor", ir.Floor, false}, {"comparison", ir.Less, false},
-		{"conversion to float32", ir.Neg, true}, {"fma", ir.FMA, false},
+		{"conversion to float32", ir.Abs, true}, {"fma", ir.FMA, false},
 	}
 }
 
@@ -115,27 +115,37 @@ func trialShader(a arithmetic, checks []check) []uint32 {
 	return a.Words()
 }
 
-func judge(checks []check, cases [][3]float64, results []float64) behaviour {
-	b := behaviour{fused: true}
+func judge(checks []check, cases [][3]float64, results []float64) (b behaviour) {
 	for k, c := range checks {
-		for i, x := range cases {
-			got, want := results[i*len(checks)+k], c.op.Apply(x[0], x[1], x[2], c.narrow)
-			if math.Float64bits(got) == math.Float64bits(want) || math.IsNaN(got) && math.IsNaN(want) {
-				continue
-			}
-			if c.op == ir.FMA {
-				// The emulation is no better with subnormals on a device that flushes them, which is known by now.
-				b.fused = b.fused && b.flushes && c.explainedByFlushing(x, got)
-			} else if c.explainedByFlushing(x, got) {
-				b.flushes = true
-			} else {
-				operands := strings.ReplaceAll(strings.Trim(fmt.Sprint(x[:c.op.Arity()]), "[]"), " ", " and ")
-				b.faults = append(b.faults, fmt.Sprintf("its %s is not IEEE 754's (%v from %s, not %v)", c.name, got, operands, want))
-				break
-			}
+		switch flushes, fault := c.judge(cases, func(i int) float64 { return results[i*len(checks)+k] }); {
+		case c.op == ir.FMA:
+			// It is checked last. Where all else flushes, so would its emulation.
+			b.fused = fault == "" && (b.flushes || !flushes)
+		case fault != "":
+			b.faults = append(b.faults, fault)
+		case flushes:
+			b.flushes = true
 		}
 	}
 	return b
+}
+
+// judge describes the first wrong result that flushing doesn't explain, or else says whether there was any.
+func (c check) judge(cases [][3]float64, result func(i int) float64) (flushes bool, fault string) {
+	for i, x := range cases {
+		switch got, want := result(i), c.op.Apply(x[0], x[1], x[2], c.narrow); {
+		case math.Float64bits(got) == math.Float64bits(want), math.IsNaN(got) && math.IsNaN(want):
+		case c.explainedByFlushing(x, got):
+			flushes = true
+		default:
+			operands := fmt.Sprint(x[0])
+			if c.op.Arity() > 1 {
+				operands += fmt.Sprint(" and ", x[1])
+			}
+			return false, fmt.Sprintf("its %s is not IEEE 754's (%v from %s, not %v)", c.name, got, operands, want)
+		}
+	}
+	return flushes, ""
 }
 
 // explainedByFlushing reports whether got is the result with subnormal operands, or a subnormal result, taken as zero.
