@@ -143,9 +143,9 @@ func (b *Builder) Apply(op Op, operands ...Value) Value {
 	switch {
 	case slot.taken:
 	case constant:
-		b.known.fill(slot, op, n.args, b.Data(op.Apply(x[0], x[1], x[2], false)))
+		slot.fill(b.Data(op.Apply(x[0], x[1], x[2], false)))
 	default:
-		b.known.fill(slot, op, n.args, b.push(n))
+		slot.fill(b.push(n))
 	}
 	return slot.value
 }
@@ -240,6 +240,6 @@ func (b *Builder) Custom(value Value, inputs, partials []Value) Value {
 		}
 		return b.push(n)
 	}
-	b.known.fill(slot, opCustom, [3]Value{value}, b.push(n))
+	slot.fill(b.push(n))
 	return slot.value
 }

@@ -1,46 +1,75 @@
 package ir
 
+import "slices"
+
 // nodeSet finds the node that an operation on given operands has made. A large
-// model asks millions of times, and a Go map takes several times as long.
+// model asks millions of times, and a hash table would miss the cache at each.
+// So an operation is listed under its newest operand, which is mostly a recent
+// node, or under the next newest if that one's list is full.
 type nodeSet struct {
-	slots []nodeSlot
-	count int
+	// first starts each node's list of slots, which 0 ends.
+	first []int32
+	// The slots lie in pages, so that they are never copied.
+	pages [][]nodeSlot
+	count int32
+	// crowded holds the operations whose operands all have full lists.
+	crowded map[nodeKey]*nodeSlot
+}
+
+const longestList, pageSlots = 6, 1 << 10
+
+type nodeKey struct {
+	args [3]Value
+	op   Op
 }
 
 type nodeSlot struct {
-	args  [3]Value
+	nodeKey
+	// value is the node, once taken.
 	value Value
-	op    Op
+	next  int32
 	taken bool
 }
 
-// find gives the operation's slot, or the free one for it, which is valid until the next find.
+// find gives the operation's slot, which it makes if there is none.
 func (s *nodeSet) find(op Op, args [3]Value) *nodeSlot {
-	if 2*s.count >= len(s.slots) {
-		old := s.slots
-		s.slots = make([]nodeSlot, max(1024, 4*len(old)))
-		for _, slot := range old {
-			if slot.taken {
-				*s.probe(slot.op, slot.args) = slot
+	key := nodeKey{args, op}
+	newest, oldest := max(args[0], args[1], args[2]), min(args[0], args[1], args[2])
+	if missing := int(newest) + 1 - len(s.first); missing > 0 {
+		s.first = append(slices.Clip(s.first), make([]int32, missing+len(s.first))...)
+	}
+	for _, owner := range [...]Value{newest, args[0] ^ args[1] ^ args[2] ^ newest ^ oldest, oldest} {
+		link := &s.first[owner]
+		for range longestList {
+			if *link == 0 {
+				*link = s.add(key)
 			}
+			slot := s.slot(*link)
+			if slot.args == args && slot.op == op {
+				return slot
+			}
+			link = &slot.next
 		}
 	}
-	return s.probe(op, args)
-}
-
-func (s *nodeSet) probe(op Op, args [3]Value) *nodeSlot {
-	// Operands are mostly recent nodes, so starting near the latest keeps probes in cache.
-	const golden, neighbourhood = 0x9e3779b97f4a7c15, 6
-	hash := (uint64(args[0])<<32 ^ uint64(args[1])<<8 ^ uint64(args[2])<<20 ^ uint64(op)) * golden
-	i := 2*uint64(max(args[0], args[1], args[2])) + hash>>(64-neighbourhood)
-	for step := hash>>24 | 1; ; i += step {
-		if slot := &s.slots[i&uint64(len(s.slots)-1)]; !slot.taken || slot.op == op && slot.args == args {
-			return slot
-		}
+	if s.crowded == nil {
+		s.crowded = map[nodeKey]*nodeSlot{}
 	}
+	slot := s.crowded[key]
+	if slot == nil {
+		slot = s.slot(s.add(key))
+		s.crowded[key] = slot
+	}
+	return slot
 }
 
-func (s *nodeSet) fill(slot *nodeSlot, op Op, args [3]Value, v Value) {
-	*slot = nodeSlot{args, v, op, true}
-	s.count++
+func (s *nodeSet) slot(i int32) *nodeSlot { return &s.pages[uint32(i)/pageSlots][uint32(i)%pageSlots] }
+
+func (s *nodeSet) add(key nodeKey) int32 {
+	if s.count++; int(s.count/pageSlots) == len(s.pages) {
+		s.pages = append(s.pages, make([]nodeSlot, pageSlots))
+	}
+	s.slot(s.count).nodeKey = key
+	return s.count
 }
+
+func (slot *nodeSlot) fill(v Value) { slot.value, slot.taken = v, true }

@@ -60,8 +60,13 @@ type unit struct {
 
 // needs calls visit on each operand of v, as the variant has it.
 func (s *scheduler) needs(v Value, visit func(k int, operand Value)) {
-	n := s.rewritten(v, s.variant)
-	for k, operand := range s.operands(&n) {
+	n := &s.nodes[v]
+	// Only fusing changes operands, and copying each node would slow a large model.
+	if s.variant.FMA {
+		fused := s.rewritten(v, s.variant)
+		n = &fused
+	}
+	for k, operand := range s.operands(n) {
 		visit(k, s.resolve(operand))
 	}
 }
