@@ -16,10 +16,6 @@ import (
 	"github.com/ulpscope/ulpscope/engine/internal/ir/irtest"
 )
 
-var awkward = []float64{
-	0, math.Copysign(0, -1), 1, -1, 0.5, -2.5, 5e-324, -1e-310, 1e-40, 1e39, 709.9, -745, -720, math.MaxFloat64, math.Inf(1), math.Inf(-1), math.NaN(),
-}
-
 // agree holds every engine to Program.Run. An evaluator meets all the points, so what one leaves behind is tested too.
 func agree(t *testing.T, name string, program *ir.Program, points ...[]float64) {
 	t.Helper()
@@ -42,6 +38,7 @@ func agree(t *testing.T, name string, program *ir.Program, points ...[]float64) 
 }
 
 func TestModelsKeepEveryBit(t *testing.T) {
+	awkward := irtest.Awkward()
 	for _, n := range []int{1, 2, wide - 1, wide, 31, 32, 33, 64, 65, 700} {
 		for _, m := range irtest.Models(n) {
 			points := [][]float64{m.Point(1)}
@@ -53,6 +50,15 @@ func TestModelsKeepEveryBit(t *testing.T) {
 			for _, variant := range irtest.Variants() {
 				agree(t, fmt.Sprint(m.Name, variant, " of ", n), m.Graph.Schedule(m.Results, variant), append(points, m.Point(3))...)
 			}
+		}
+	}
+}
+
+func TestRandomProgramsKeepEveryBit(t *testing.T) {
+	for seed := range uint64(200) {
+		m, others, points := irtest.Tangle(seed)
+		for _, variant := range []ir.Variant{{}, irtest.Variants()[1+seed%5]} {
+			agree(t, m.Name+variant.String(), m.Graph.Schedule(slices.Concat(m.Results, others), variant), points...)
 		}
 	}
 }
