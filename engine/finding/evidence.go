@@ -27,6 +27,8 @@ type Table struct {
 	Rows    [][]string `json:"rows"`
 	// Omitted counts the further rows that were not kept.
 	Omitted int64 `json:"omitted,omitempty"`
+	// Essential counts the first rows that even a brief report should show, where the table is the result.
+	Essential int `json:"essential,omitempty"`
 }
 
 // Column heads one column of a [Table]. Numeric columns align to the right.

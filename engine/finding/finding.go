@@ -54,6 +54,8 @@ type Request struct {
 	Kind string `json:"kind"`
 	// Inputs are named as the user named them: a path, "-" or host:path.
 	Inputs []string `json:"inputs,omitempty"`
+	// Roles name the inputs for people, such as "Model" and "Data", where each has its own part.
+	Roles []string `json:"roles,omitempty"`
 	// Options is the analysis's own option struct.
 	Options json.RawMessage `json:"options,omitempty"`
 	// Dir is the folder that relative paths start from; empty is the current one.

@@ -12,7 +12,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/internal/model"
 )
 
-const maxRows = 200
+const maxRows, essentialRows = 200, 12
 
 // pair is one quantity on both sides.
 type pair struct {
@@ -85,13 +85,13 @@ func (f *figures) judge(result *finding.Finding) {
 func (f *figures) evidence(pairs []pair) finding.Evidence {
 	var e finding.Evidence
 	for i, s := range []side{f.A, f.B} {
-		e.Facts = append(e.Facts, finding.Fact{Label: "Backend " + finding.SideName(i), Value: s.Backend + " on " + s.Device})
+		e.Facts = append(e.Facts, finding.Fact{Label: finding.SideName(i), Value: s.Backend + " on " + s.Device})
 		if note := model.DeviationNote(s.Device, s.Deviation); s.Deviation != "" && !slices.Contains(e.Notes, note) {
 			e.Notes = append(e.Notes, note)
 		}
 	}
 	t := finding.Table{
-		ID: "values", Title: "Log density and gradient", Omitted: int64(max(0, len(pairs)-maxRows)),
+		ID: "values", Title: "Log density and gradient", Omitted: int64(max(0, len(pairs)-maxRows)), Essential: essentialRows,
 		Columns: []finding.Column{{Name: "Value"}, {Name: "a", Numeric: true}, {Name: "b", Numeric: true}, {Name: "Difference"}},
 	}
 	pairs[0].name = "logp"

@@ -38,15 +38,17 @@ type Options struct {
 
 // NewRequest asks for a probe of the Stan program of the given name.
 func NewRequest(program string, options Options) (finding.Request, error) {
-	if _, _, err := options.parse(); err != nil {
+	_, _, err := options.parse()
+	if err != nil {
 		return finding.Request{}, err
 	}
-	words := command.WithFlags(command.WithInputs([]string{"ulpscope", Kind}, program), "--data", options.Data, "--backends", options.Backends)
+	request := model.Files{Program: program, Data: options.Data}.Request(Kind)
+	request.Command = command.WithFlags(command.WithInputs([]string{"ulpscope", Kind}, program), "--data", options.Data, "--backends", options.Backends)
 	if options.At != "" {
-		words = append(words, "--at="+options.At)
+		request.Command = append(request.Command, "--at="+options.At)
 	}
-	encoded, err := json.Marshal(options)
-	return finding.Request{Kind: Kind, Inputs: model.Files{Program: program, Data: options.Data}.Names(), Options: encoded, Command: words}, err
+	request.Options, err = json.Marshal(options)
+	return request, err
 }
 
 func (o Options) parse() (targets [2]model.Target, point []float64, err error) {
@@ -99,7 +101,7 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if err != nil {
 		return nil, err
 	}
-	m, err := model.Load(ctx, request, env.Inputs, options.Data != "", false)
+	m, err := model.Load(ctx, request, env.Inputs)
 	if err != nil {
 		return nil, err
 	}

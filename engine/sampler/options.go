@@ -62,9 +62,10 @@ func NewRequest(program string, options Options) (finding.Request, error) {
 	if err != nil {
 		return finding.Request{}, err
 	}
-	encoded, err := json.Marshal(options)
-	files := model.Files{Program: program, Data: options.Data, Init: p.initFile}
-	return finding.Request{Kind: Kind, Inputs: files.Names(), Options: encoded, Command: options.command(program)}, err
+	request := model.Files{Program: program, Data: options.Data, Init: p.initFile}.Request(Kind)
+	request.Command = options.command(program)
+	request.Options, err = json.Marshal(options)
+	return request, err
 }
 
 func (o Options) command(program string) []string {

@@ -52,7 +52,7 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if r.plan, err = newPlan(options); err != nil {
 		return nil, err
 	}
-	if r.model, err = model.Load(ctx, request, env.Inputs, r.Data != "", r.initFile != ""); err != nil {
+	if r.model, err = model.Load(ctx, request, env.Inputs); err != nil {
 		return nil, err
 	}
 	if err := r.prepare(); err != nil {

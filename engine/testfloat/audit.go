@@ -10,6 +10,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/command"
 )
 
 // AuditKind is the kind of an audit's requests and findings.
@@ -42,21 +43,21 @@ func NewAuditRequest(options AuditOptions) (finding.Request, error) {
 	if err := options.check(); err != nil {
 		return finding.Request{}, err
 	}
-	command := appendFlags([]string{"ulpscope", "testfloat", "audit"}, "--on", options.On, "--timeout", options.Timeout)
+	words := command.WithFlags([]string{"ulpscope", "testfloat", "audit"}, "--on", options.On, "--timeout", options.Timeout)
 	if options.NoFlags {
-		command = append(command, "--no-flags")
+		words = append(words, "--no-flags")
 	}
 	if options.Count != 0 {
-		command = append(command, "-n", strconv.Itoa(options.Count))
+		words = append(words, "-n", strconv.Itoa(options.Count))
 	}
 	if options.Seed != 0 {
-		command = append(command, "--seed", strconv.FormatUint(options.Seed, 10))
+		words = append(words, "--seed", strconv.FormatUint(options.Seed, 10))
 	}
 	if options.Full {
-		command = append(command, "--full")
+		words = append(words, "--full")
 	}
 	encoded, err := json.Marshal(options)
-	return finding.Request{Kind: AuditKind, Options: encoded, Command: command}, err
+	return finding.Request{Kind: AuditKind, Options: encoded, Command: words}, err
 }
 
 func (o AuditOptions) check() error {

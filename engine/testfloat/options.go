@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/command"
 	"github.com/ulpscope/ulpscope/engine/internal/shard"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
 )
@@ -90,19 +91,12 @@ func (o Options) command(inputs []string) []string {
 	if o.NoFlags {
 		words = append(words, "--no-flags")
 	}
-	words = appendFlags(words, "--shard", o.Shard, "--on", o.On, "--timeout", o.Timeout)
-	for _, name := range inputs {
-		if name != "-" && strings.HasPrefix(name, "-") {
-			name = "./" + name
-		}
-		words = append(words, name)
-	}
-	return words
+	return command.WithInputs(command.WithFlags(words, "--shard", o.Shard, "--on", o.On, "--timeout", o.Timeout), inputs...)
 }
 
 // flags is o as a command line has it.
 func (o SpecOptions) flags() []string {
-	words := appendFlags(nil, "--function", o.Function, "--round", o.Round, "--tininess", o.Tininess,
+	words := command.WithFlags(nil, "--function", o.Function, "--round", o.Round, "--tininess", o.Tininess,
 		"--precision", o.Precision, "--specialization", o.Specialization)
 	switch {
 	case o.Exact == nil:
@@ -111,16 +105,6 @@ func (o SpecOptions) flags() []string {
 		return append(words, "--exact")
 	}
 	return append(words, "--exact=false")
-}
-
-// appendFlags takes flags and values by turns, and skips a flag whose value is empty.
-func appendFlags(words []string, pairs ...string) []string {
-	for i := 0; i+1 < len(pairs); i += 2 {
-		if pairs[i+1] != "" {
-			words = append(words, pairs[i], pairs[i+1])
-		}
-	}
-	return words
 }
 
 // settings checks o, and gives what it names.

@@ -50,6 +50,9 @@ type section struct {
 	Children []*section
 }
 
+// unnamedSide labels each input where they have no sides or roles.
+const unnamedSide = "Input"
+
 type input struct {
 	// Size is empty for an input that was not read.
 	Side, Name, Path, Size, SHA256 string
@@ -164,7 +167,7 @@ func (s *section) quote(e finding.Excerpt) excerpt {
 
 // InputFacts say what the inputs are, in a line or two. The provenance lists them all.
 func (s *section) InputFacts() []finding.Fact {
-	if len(s.Inputs) > 2 {
+	if len(s.Inputs) > 2 && s.Inputs[2].Side == unnamedSide {
 		names := s.Inputs[0].Name + " and " + finding.Count(int64(len(s.Inputs)-1)) + " more"
 		return []finding.Fact{{Label: "Inputs", Value: names}}
 	}
@@ -254,7 +257,10 @@ func inputsOf(f *finding.Finding) []input {
 	for i, name := range names {
 		inputs[i] = input{Side: finding.SideName(i), Name: finding.Visible(name)}
 		if len(names) != 2 {
-			inputs[i].Side = "Input"
+			inputs[i].Side = unnamedSide
+		}
+		if role := elementAt(f.Request.Roles, i); role != "" {
+			inputs[i].Side = finding.Visible(role)
 		}
 		if in, ok := read[name]; ok {
 			inputs[i].Path, inputs[i].SHA256 = finding.Visible(in.Path), finding.Visible(in.SHA256)

@@ -34,10 +34,12 @@ type table struct {
 	Columns []finding.Column
 	Rows    [][]piece
 	Omitted int64
+	// Essential rows are shown in a brief report too.
+	Essential int
 }
 
 func newTable(t finding.Table) table {
-	squared := table{Title: finding.Visible(t.Title), Rows: make([][]piece, len(t.Rows)), Omitted: max(t.Omitted, 0)}
+	squared := table{Title: finding.Visible(t.Title), Rows: make([][]piece, len(t.Rows)), Omitted: max(t.Omitted, 0), Essential: t.Essential}
 	count := 0
 	for _, row := range t.Rows {
 		count = max(count, len(row))

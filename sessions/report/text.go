@@ -30,7 +30,7 @@ func (l limits) rowsOf(t table) int {
 	if len(t.Rows) <= l.tableRows+l.tableRows*2/3 {
 		return len(t.Rows)
 	}
-	return l.tableRows
+	return min(max(l.tableRows, t.Essential), len(t.Rows))
 }
 
 // textReport lays a document out for a terminal or a log.

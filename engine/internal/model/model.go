@@ -3,8 +3,10 @@ package model
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
@@ -14,20 +16,28 @@ import (
 // maxSource bounds what is held of an input that may never end.
 const maxSource = 1 << 30
 
+// The roles of a request's inputs.
+const (
+	programRole = "Model"
+	dataRole    = "Data"
+	initRole    = "Start"
+)
+
 // Files names a model's inputs. Only Program is needed.
 type Files struct {
 	Program, Data, Init string
 }
 
-// Names lists the files that there are, as a request's inputs.
-func (f Files) Names() []string {
-	names := []string{f.Program}
-	for _, name := range []string{f.Data, f.Init} {
-		if name != "" {
-			names = append(names, name)
-		}
+// Request starts a request that has the files as its inputs.
+func (f Files) Request(kind string) finding.Request {
+	r := finding.Request{Kind: kind, Inputs: []string{f.Program}, Roles: []string{programRole}}
+	if f.Data != "" {
+		r.Inputs, r.Roles = append(r.Inputs, f.Data), append(r.Roles, dataRole)
 	}
-	return names
+	if f.Init != "" {
+		r.Inputs, r.Roles = append(r.Inputs, f.Init), append(r.Roles, initRole)
+	}
+	return r
 }
 
 // Loaded is a compiled model and what it was made from.
@@ -38,20 +48,10 @@ type Loaded struct {
 	Inputs []finding.Input
 }
 
-// Load reads and compiles a request's model. The request's inputs say where the
-// files are; hasData and hasInit say which there are. With nil inputs, it opens its own.
-func Load(ctx context.Context, request finding.Request, inputs *input.Set, hasData, hasInit bool) (*Loaded, error) {
-	var program, data stan.Source
-	var loaded Loaded
-	sources := []*stan.Source{&program}
-	if hasData {
-		sources = append(sources, &data)
-	}
-	if hasInit {
-		sources = append(sources, &loaded.Init)
-	}
-	if len(request.Inputs) != len(sources) {
-		return nil, fmt.Errorf("the request has %s, and its options call for %d", finding.Plural(int64(len(request.Inputs)), "input"), len(sources))
+// Load reads and compiles the model of a request from [Files.Request]. With nil inputs, it opens its own.
+func Load(ctx context.Context, request finding.Request, inputs *input.Set) (*Loaded, error) {
+	if len(request.Roles) != len(request.Inputs) || slices.Index(request.Roles, programRole) != 0 {
+		return nil, errors.New("the request doesn't say which of its inputs is the model")
 	}
 	if inputs == nil {
 		inputs = input.NewSet(input.Options{Dir: request.Dir})
@@ -61,13 +61,16 @@ func Load(ctx context.Context, request finding.Request, inputs *input.Set, hasDa
 	if err != nil {
 		return nil, err
 	}
+	var loaded Loaded
+	sources := map[string]stan.Source{}
 	for i, file := range files {
-		if *sources[i], err = read(ctx, file); err != nil {
+		if sources[request.Roles[i]], err = read(ctx, file); err != nil {
 			return nil, err
 		}
 		loaded.Inputs = append(loaded.Inputs, file.Info())
 	}
-	loaded.Model, err = stan.Compile(ctx, program, data)
+	loaded.Init = sources[initRole]
+	loaded.Model, err = stan.Compile(ctx, sources[programRole], sources[dataRole])
 	return &loaded, err
 }
 
