@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
 )
 
 // csvReader reads one table, or several of CmdStan's one after another.
@@ -165,7 +167,7 @@ func (r *csvReader) misfit() error {
 	if len(r.table.chains) == 0 {
 		advice = "the first line must name every column, so put # before any title"
 	}
-	return r.errorAt(r.line, "the row has %d fields and the header has %d; %s", len(r.fields), len(r.table.columns), advice)
+	return r.errorAt(r.line, "the row has %s and the header has %d; %s", finding.Plural(int64(len(r.fields)), "field"), len(r.table.columns), advice)
 }
 
 func (r *csvReader) closeTable() error {

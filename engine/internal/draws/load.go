@@ -22,12 +22,13 @@ import (
 func Load(ctx context.Context, inputs *input.Set, names []string, progress func(done int)) (*Set, []finding.Input, error) {
 	set := &Set{}
 	var read []finding.Input
+	folder := sharedFolder(names)
 	for _, name := range names {
 		file, err := inputs.Open(ctx, name)
 		if err != nil {
 			return nil, nil, err
 		}
-		from := source{set: set, name: name, alone: len(names) == 1}
+		from := source{set: set, name: name, folder: folder, alone: len(names) == 1}
 		if name == "-" {
 			from.name = "standard input"
 		}
@@ -41,10 +42,23 @@ func Load(ctx context.Context, inputs *input.Set, names []string, progress func(
 	return set, read, set.checkShards()
 }
 
+func sharedFolder(names []string) (folder string) {
+	for i, name := range names {
+		if own, _ := filepath.Split(name); i == 0 {
+			folder = own
+		} else if own != folder {
+			return ""
+		}
+	}
+	return folder
+}
+
 // source is one input that is being read into a set.
 type source struct {
 	set  *Set
 	name string
+	// folder starts the names of all the inputs, so that labels can leave it out.
+	folder string
 	// alone says that it is the only one, so that labels need not name it.
 	alone bool
 }
@@ -55,14 +69,15 @@ func (s source) errorAt(line int, format string, args ...any) error {
 
 // add labels the chains of the input, which so far have only their ids, and adds them to the set.
 func (s source) add(chains []*Chain) error {
+	name := strings.TrimPrefix(s.name, s.folder)
 	for _, c := range chains {
 		switch {
 		case len(chains) == 1:
-			c.Label = s.name
+			c.Label = name
 		case s.alone:
 			c.Label = "chain " + c.Label
 		default:
-			c.Label = "chain " + c.Label + " of " + s.name
+			c.Label = "chain " + c.Label + " of " + name
 		}
 		if err := s.set.add(c); err != nil {
 			return err

@@ -14,6 +14,7 @@ import (
 // The bounds on evidence.
 const (
 	maxParameterRows = 1000
+	essentialRows    = 20
 	maxChainRows     = 32
 	maxTraces        = 8
 	maxTracePoints   = 200
@@ -27,7 +28,8 @@ func (r *reviewer) evidence(concerns []concern) finding.Evidence {
 	ordered := r.where(func(*Parameter) bool { return true })
 	slices.SortStableFunc(ordered, func(a, b *Parameter) int { return cmp.Compare(b.severity(), a.severity()) })
 	worst := ordered[0]
-	e.Tables = []finding.Table{parameterTable(ordered), r.chainTable(worst)}
+	estimates, diagnostics := parameterTables(ordered)
+	e.Tables = []finding.Table{estimates, diagnostics, r.chainTable(worst)}
 	if worst.severity() > 0 {
 		e.Charts = []finding.Chart{r.trace(worst)}
 	}
@@ -80,26 +82,33 @@ func numericColumns(first string, names ...string) []finding.Column {
 	return columns
 }
 
-func parameterTable(ordered []*Parameter) finding.Table {
-	t := finding.Table{
-		ID: "parameters", Title: "Parameters",
-		Columns: numericColumns("Name", "Mean", "MCSE", "SD", "5%", "50%", "95%", "R-hat", "Bulk ESS", "Tail ESS"),
-		Omitted: int64(max(0, len(ordered)-maxParameterRows)),
+// parameterTables are two, so that each fits 80 columns.
+func parameterTables(ordered []*Parameter) (estimates, diagnostics finding.Table) {
+	estimates = finding.Table{Essential: essentialRows, Omitted: int64(max(0, len(ordered)-maxParameterRows))}
+	diagnostics = estimates
+	estimates.ID, estimates.Title = "estimates", "Estimates"
+	estimates.Columns = numericColumns("Parameter", "Mean", "SD", "5%", "50%", "95%")
+	diagnostics.ID, diagnostics.Title = "diagnostics", "Diagnostics"
+	diagnostics.Columns = numericColumns("Parameter", "R-hat", "Bulk ESS", "Tail ESS", "MCSE of mean", "")
+	if ordered[0].severity() > 0 && len(ordered) > 1 {
+		diagnostics.Title += ", the worst first"
 	}
-	if ordered[0].severity() > 0 {
-		t.Title += ", the worst first"
-	}
-	for _, p := range ordered[:min(len(ordered), maxParameterRows)] {
-		mcse, rhat := finding.Short(float64(p.MCSEMean), 2), cmp.Or(string(p.Oddity), rhatText(p.Rhat))
+	shown := ordered[:min(len(ordered), maxParameterRows)]
+	for _, p := range shown {
+		mcse := finding.Short(float64(p.MCSEMean), 2)
 		if math.IsNaN(float64(p.MCSEMean)) {
 			mcse = notComputed
 		}
-		t.Rows = append(t.Rows, []string{
-			p.Name, p.estimate(p.Mean), mcse, finding.Short(float64(p.SD), 3), p.estimate(p.Q05), p.estimate(p.Q50), p.estimate(p.Q95),
-			rhat, essText(float64(p.ESSBulk)), essText(float64(p.ESSTail)),
+		diagnostics.Rows = append(diagnostics.Rows, []string{
+			p.Name, rhatText(p.Rhat), essText(float64(p.ESSBulk)), essText(float64(p.ESSTail)), mcse, string(p.Oddity),
 		})
 	}
-	return t
+	for _, p := range slices.SortedFunc(slices.Values(shown), func(a, b *Parameter) int { return a.index - b.index }) {
+		estimates.Rows = append(estimates.Rows, []string{
+			p.Name, p.estimate(p.Mean), finding.Short(float64(p.SD), 3), p.estimate(p.Q05), p.estimate(p.Q50), p.estimate(p.Q95),
+		})
+	}
+	return estimates, diagnostics
 }
 
 // chainTable shows which chain is the odd one. It has only the columns that some chain can fill.
