@@ -28,18 +28,13 @@ type node struct {
 	lent bool
 	// uses counts the operands that have yet to read the result, and waits the node's own that are not ready.
 	uses, waits int32
-	// firstUse starts a list through writer.uses, which 0 ends.
+	// firstUse starts a list through arranger.uses, which 0 ends.
 	firstUse int32
-	done     bool
 }
 
 type addresses = [isa.Width]uint32
 
 func (n *node) args() []value { return n.operands[:n.op.Arity()] }
-
-type use struct {
-	user, next int32
-}
 
 // writer orders runs of nodes, and writes their code.
 type writer struct {
@@ -50,10 +45,9 @@ type writer struct {
 
 	nodes []node
 	// size is isa.Block or 0, for the current run.
-	size  isa.Opcode
-	uses  []use
-	order []int32
-	spare []value
+	size     isa.Opcode
+	arranger arranger
+	spare    []value
 }
 
 const chunkWords = 1 << 18
@@ -75,15 +69,21 @@ func (w *writer) storeAt(v, home value) {
 
 // writeRun ends the current run.
 func (w *writer) writeRun() {
-	w.link()
-	w.arrange()
-	held := value(0)
-	for at, i := range w.order {
+	order := w.arranger.arrange(w.nodes, w.size == 0)
+	var held value
+	var before bundle
+	for at, b := range order {
 		var next *node
-		if at+1 < len(w.order) {
-			next = &w.nodes[w.order[at+1]]
+		if at+1 < len(order) && order[at+1].alone() {
+			next = &w.nodes[order[at+1][0]]
 		}
-		held = w.write(int(i), held, next)
+		if b.alone() {
+			held = w.write(int(b[0]), held, next)
+		} else {
+			held = 0
+			w.writeBundle(b, before)
+		}
+		before = b
 	}
 	w.nodes = w.nodes[:0]
 	if len(w.code) >= chunkWords {
@@ -93,43 +93,6 @@ func (w *writer) writeRun() {
 
 func (w *writer) endChunk() {
 	w.chunks, w.code = append(w.chunks, slices.Clone(append(w.code, uint32(isa.Stop)))), w.code[:0]
-}
-
-// link lists each node's users, the earliest first, and drops the nodes that have none.
-func (w *writer) link() {
-	w.uses = append(w.uses[:0], use{})
-	for i := len(w.nodes) - 1; i >= 0; i-- {
-		n := &w.nodes[i]
-		if n.done = n.uses == 0 && n.home == nowhere; n.done {
-			continue
-		}
-		for _, v := range n.args() {
-			if v.isNode() {
-				operand := &w.nodes[v.index()]
-				w.uses = append(w.uses, use{int32(i), operand.firstUse})
-				operand.firstUse = int32(len(w.uses) - 1)
-				operand.uses++
-				n.waits++
-			}
-		}
-	}
-}
-
-// arrange follows each node with a user that it has made ready, where there is
-// one, so that results pass in the accumulator rather than through memory.
-func (w *writer) arrange() {
-	w.order = w.order[:0]
-	for first := range w.nodes {
-		for i := int32(first); i >= 0 && !w.nodes[i].done; {
-			n := &w.nodes[i]
-			n.done, w.order, i = true, append(w.order, i), -1
-			for u := w.uses[n.firstUse]; u != (use{}); u = w.uses[u.next] {
-				if w.nodes[u.user].waits--; w.nodes[u.user].waits == 0 && i < 0 {
-					i = u.user
-				}
-			}
-		}
-	}
 }
 
 // form is n's opcode when held is in the accumulator. It may swap n's operands.
@@ -151,7 +114,7 @@ func (w *writer) form(n *node, held value) isa.Opcode {
 func (w *writer) write(i int, held value, next *node) value {
 	n := &w.nodes[i]
 	c := w.form(n, held)
-	passedOn := n.uses == 1 && n.home == nowhere && w.form(next, nodeValue(i)).Held() >= 0
+	passedOn := n.uses == 1 && n.home == nowhere && next != nil && w.form(next, nodeValue(i)).Held() >= 0
 	if passedOn && (c &^ isa.Stores).Exists() {
 		c &^= isa.Stores
 	}
@@ -165,15 +128,42 @@ func (w *writer) write(i int, held value, next *node) value {
 		w.code = append(w.code, n.addresses[:]...)
 	}
 	if c.Has(isa.Stores) {
-		if n.home == nowhere {
-			n.home, n.lent = w.lend(), true
-		}
-		w.code = append(w.code, uint32(n.home))
+		w.code = append(w.code, uint32(w.house(n)))
 	}
 	if c.Clobbers() {
 		return 0
 	}
 	return nodeValue(i)
+}
+
+// writeBundle takes its operands from the accumulator if the bundle before has left them there.
+func (w *writer) writeBundle(b, before bundle) {
+	c, held := w.nodes[b[0]].op.Opcode()|isa.Bundled|isa.Stores, !before.alone()
+	var from [isa.BundleSize]uint32
+	for lane, i := range b {
+		operand := w.nodes[i].operands[0]
+		if held = held && operand == nodeValue(int(before[lane])); lane > 0 && i == b[lane-1] {
+			from[lane] = from[lane-1]
+		} else {
+			from[lane] = uint32(w.consume(operand))
+		}
+	}
+	if held {
+		w.code = append(w.code, uint32(c.Holding(0)))
+	} else {
+		w.code = append(append(w.code, uint32(c)), from[:]...)
+	}
+	for _, i := range b {
+		w.code = append(w.code, uint32(w.house(&w.nodes[i])))
+	}
+}
+
+// house is n's home, which it lends if there is none.
+func (w *writer) house(n *node) value {
+	if n.home == nowhere {
+		n.home, n.lent = w.lend(), true
+	}
+	return n.home
 }
 
 // consume counts one use of v, and returns its address.

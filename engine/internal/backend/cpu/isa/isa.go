@@ -91,22 +91,28 @@ type Opcode uint32
 const (
 	Stores Opcode = 1 << iota
 	Block
+	// Bundled does [BundleSize] scalars side by side, with that many addresses in
+	// place of each one. Only another bundle can use what it leaves in the accumulator.
+	Bundled
 )
 
+// BundleSize is the number of scalars in a bundle. A smaller one repeats its last.
+const BundleSize = 4
+
 // Opcodes is above every opcode.
-const Opcodes = Opcode(ops) << 4
+const Opcodes = Opcode(ops) << 5
 
 // Opcode is the form on scalars that reads only memory, and doesn't store.
-func (op Op) Opcode() Opcode { return Opcode(op) << 4 }
+func (op Op) Opcode() Opcode { return Opcode(op) << 5 }
 
 // Op is what c computes.
-func (c Opcode) Op() Op { return Op(c >> 4) }
+func (c Opcode) Op() Op { return Op(c >> 5) }
 
 // Holding is c with operand k in the accumulator.
-func (c Opcode) Holding(k int) Opcode { return c&^(3<<2) | Opcode(k+1)<<2 }
+func (c Opcode) Holding(k int) Opcode { return c&^(3<<3) | Opcode(k+1)<<3 }
 
 // Held is the operand that is in the accumulator, or -1.
-func (c Opcode) Held() int { return int(c>>2&3) - 1 }
+func (c Opcode) Held() int { return int(c>>3&3) - 1 }
 
 // Has reports a flag.
 func (c Opcode) Has(flag Opcode) bool { return c&flag != 0 }
@@ -124,6 +130,8 @@ func (c Opcode) Exists() bool {
 		return c == 0
 	case held >= op.Arity(), op <= Reduce && !c.Has(Block), op.Commutes() && held == 1:
 		return false
+	case c.Has(Bundled):
+		return op.IsElementary() && c.Has(Stores) && !c.Has(Block)
 	case op == Splat, op >= FMA, c.Clobbers():
 		return held < 0 && c.Has(Stores)
 	}
@@ -135,6 +143,9 @@ func (c Opcode) String() string {
 	name := names[c.Op()]
 	if c.Has(Block) {
 		name += "_block"
+	}
+	if c.Has(Bundled) {
+		name += "_bundled"
 	}
 	if c.Held() >= 0 {
 		name += fmt.Sprint("_held", c.Held())

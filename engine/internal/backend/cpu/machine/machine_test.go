@@ -25,6 +25,14 @@ func awkwardValue(random *rand.Rand) float64 {
 // trial fills the accumulator, runs c on addresses that are not aligned, and stores the accumulator.
 func trial(c isa.Opcode, random *rand.Rand) []uint32 {
 	slot := func(k int) uint32 { return uint32(k * (isa.Width + 1)) }
+	if c.Has(isa.Bundled) {
+		// One bundle fills the accumulator for another.
+		first := []uint32{uint32(c.Holding(-1)), 9, 2, 7, 4, slot(4), slot(5), slot(3), slot(2)}
+		if c.Held() >= 0 {
+			first = append(first, uint32(c), 3, 1, 8, 5)
+		}
+		return append(first, uint32(isa.Stop))
+	}
 	move := isa.Move.Opcode() | c&isa.Block
 	code := []uint32{uint32(move), slot(3), uint32(c)}
 	for k := range c.Op().Arity() {

@@ -13,9 +13,12 @@ type block = [isa.Width]float64
 func runPortable(code []uint32, memory []float64) {
 	var held block
 	for code[0] != uint32(isa.Stop) {
-		if isa.Opcode(code[0]).Has(isa.Block) {
+		switch c := isa.Opcode(code[0]); {
+		case c.Has(isa.Block):
 			code = runBlock(code, memory, &held)
-		} else {
+		case c.Has(isa.Bundled):
+			code = runBundle(code, memory, held[:isa.BundleSize])
+		default:
 			code = runScalars(code, memory)
 		}
 	}
@@ -26,7 +29,7 @@ func runScalars(code []uint32, memory []float64) []uint32 {
 	var held float64
 	for at := 0; ; at++ {
 		c := isa.Opcode(code[at])
-		if c == 0 || c.Has(isa.Block) {
+		if c == 0 || c.Has(isa.Block|isa.Bundled) {
 			return code[at:]
 		}
 		op, x, y, z := c.Op(), held, held, held
@@ -57,6 +60,26 @@ func runScalars(code []uint32, memory []float64) []uint32 {
 			memory[code[at]] = held
 		}
 	}
+}
+
+// runBundle carries out one instruction, and returns the code after it.
+func runBundle(code []uint32, memory, held []float64) []uint32 {
+	c, code := isa.Opcode(code[0]), code[1:]
+	if c.Held() < 0 {
+		for i := range held {
+			held[i] = memory[code[i]]
+		}
+		code = code[len(held):]
+	}
+	for i, home := range code[:len(held)] {
+		if i > 0 && home == code[i-1] {
+			held[i] = held[i-1]
+		} else {
+			held[i] = apply(c.Op(), held[i], 0, 0)
+			memory[home] = held[i]
+		}
+	}
+	return code[len(held):]
 }
 
 // runBlock carries out one instruction, and returns the code after it.

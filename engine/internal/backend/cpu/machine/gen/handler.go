@@ -34,6 +34,10 @@ func writeHandler(c isa.Opcode, blocks shape) {
 		h.elementaryBlock()
 		dispatch(h.words, nil)
 		return
+	case c.Has(isa.Bundled):
+		h.elementaryBundle()
+		dispatch(h.words, h.accumulator)
+		return
 	case op == isa.Reduce:
 		h.reduce()
 		dispatch(h.words, nil)
@@ -165,6 +169,20 @@ func (h *handler) elementaryBlock() {
 	ADDQ(U8(h.interleaved*h.lanes), reg.RDX)
 	CMPQ(reg.RAX, reg.RCX)
 	JB(LabelRef("next"))
+}
+
+func (h *handler) elementaryBundle() {
+	if h.shape = bundle; h.opcode.Held() < 0 {
+		h.gather()
+	}
+	all := h.accumulator[0].(vector)
+	VMOVAPD(h.elementary(value{all})[0], all)
+	upper := XMM()
+	VEXTRACTF128(U8(1), all, upper)
+	for _, pair := range []Op{all.AsX(), upper} {
+		VMOVSD(pair, h.address(reg.RDX))
+		VMOVHPD(pair, h.address(reg.RDX))
+	}
 }
 
 func (h *handler) splat() {

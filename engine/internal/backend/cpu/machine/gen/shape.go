@@ -24,6 +24,7 @@ type shape struct {
 var (
 	// A scalar uses the packed instructions too, and its upper lane means nothing.
 	scalar = shape{"scalar", 1, XMM, []Op{reg.X0}, 1}
+	bundle = shape{"bundle", isa.BundleSize, YMM, []Op{reg.Y0}, 1}
 	avx2   = shape{"avx2", 4, YMM, []Op{reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7}, 1}
 	avx512 = shape{"avx512", 8, ZMM, []Op{reg.Z0, reg.Z1, reg.Z2, reg.Z3}, 2}
 )
