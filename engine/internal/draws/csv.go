@@ -35,6 +35,7 @@ type table struct {
 	chainAt, drawAt int
 	byID            map[string]*growing
 	chains          []*growing
+	rows            int
 	// adapted says that warm-up's end was marked, and the rows before it dropped.
 	adapted bool
 }
@@ -76,11 +77,13 @@ func (s source) readCSV(text *bufio.Reader) error {
 func (r *csvReader) take(line string, unended bool) error {
 	comment, isComment := strings.CutPrefix(strings.TrimSpace(line), "#")
 	switch {
+	case isComment && r.table != nil && isSpreadsheetError(comment):
+		return r.row(line)
 	case isComment && r.table != nil && strings.TrimSpace(comment) == adaptationEnd:
 		r.table.adapted, r.table.chains, r.table.byID = true, nil, map[string]*growing{}
 	case isComment:
 		r.upcoming.read(comment)
-	case isEmptyRow(line):
+	case isEmptyRow(line), r.line == 1 && strings.HasPrefix(line, "sep="): // a hint for Excel
 	case r.table == nil || line == r.table.header || r.upcoming.fromStan:
 		return r.openTable(line)
 	case unended && r.table.fromStan:
@@ -133,7 +136,8 @@ func (r *csvReader) row(line string) error {
 		r.fields = r.fields[:len(r.fields)-1]
 	}
 	if len(r.fields) != len(t.columns) {
-		return r.misfit()
+		return r.errorAt(r.line, "the row has %s and the header has %d; %s",
+			finding.Plural(int64(len(r.fields)), "field"), len(t.columns), r.advice("the file may be cut short or damaged"))
 	}
 	id := ""
 	if t.chainAt >= 0 {
@@ -148,7 +152,8 @@ func (r *csvReader) row(line string) error {
 		}
 		x, ok := parseValue(r.fields[i], t.separator != ',')
 		if !ok || i == t.drawAt && math.IsNaN(x) {
-			return r.errorAt(r.line, "%s is \"%s\", which is not a number", clip(column.name), clip(r.fields[i]))
+			return r.errorAt(r.line, "%s is \"%s\", which is not a number; %s", clip(column.name), clip(r.fields[i]),
+				r.advice("correct it, or write NaN"))
 		}
 		if column.role == parameter {
 			c.Values[next] = append(c.Values[next], x)
@@ -159,15 +164,16 @@ func (r *csvReader) row(line string) error {
 			c.places = append(c.places, place{x, r.line})
 		}
 	}
+	t.rows++
 	return nil
 }
 
-func (r *csvReader) misfit() error {
-	advice := "the file may be cut short or damaged"
-	if len(r.table.chains) == 0 {
-		advice = "the first line must name every column, so put # before any title"
+// advice suspects the table's shape, and not the row, if the very first row is wrong.
+func (r *csvReader) advice(usual string) string {
+	if r.table.rows > 0 {
+		return usual
 	}
-	return r.errorAt(r.line, "the row has %s and the header has %d; %s", finding.Plural(int64(len(r.fields)), "field"), len(r.table.columns), advice)
+	return "a table needs one line of names and then only numbers, so put # before any title or units, and remove any column of text"
 }
 
 func (r *csvReader) closeTable() error {

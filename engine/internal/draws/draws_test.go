@@ -125,6 +125,7 @@ func TestEveryFormatGivesTheSameDraws(t *testing.T) {
 
 func TestOddButSoundTables(t *testing.T) {
 	for text, want := range map[string]string{
+		"sep=;\na;b\n#N/A;−1,5\n":                                      "[a b] [[NaN] [-1.5]]",
 		"a,b,c,d,e\nNA,,-nan,-Inf,1e999\n":                             "[a b c d e] [[NaN] [NaN] [NaN] [-Inf] [+Inf]]",
 		stanTop + "lp__,chain,draw,z.real\n0,1,1,2\n0,2,1,3\n":         "[chain draw z.real] [[1 2] [1 1] [2 3]]",
 		stanTop + stanHeader + "0,0,1,2\n0,0,3,4.12":                   "[mu t[1,2]] [[1] [2]]",
@@ -149,6 +150,8 @@ func TestBadInputIsNamedByLine(t *testing.T) {
 		{"f1:1: the draws are weighted", "x,.log_weight\n"},
 		{"f1:3: the row has 1 field and the header has 2", "a,b\n1,2\n3"},
 		{`f1:4: b is "2\x1b", which is not a number`, "a,b\n\n1,2\n1,2\x1b\n"},
+		{`f1:3: a is "#NUM!", which is not a number; correct it`, "a,b\n1,2\n#NUM!,2\n"},
+		{"f1:2: the row has 3 fields and the header has 2; a table needs one line of names", "My fit\na b c\n"},
 		{"f1:2: the row doesn't say which chain", "chain,x\n,1\n"},
 		{"f1:2: draw is \"NA\"", "draw,x\nNA,1\n"},
 		{"f1:4: draw 0 of this chain was already on line 2", "chain,draw,school,x\n0,0,1,1\n1,0,1,1\n0,0,2,1\n"},

@@ -3,6 +3,7 @@ package draws
 import (
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -69,6 +70,11 @@ func isEmptyRow(line string) bool {
 	return !strings.ContainsFunc(line, func(r rune) bool { return r != ',' && r != ';' && !unicode.IsSpace(r) })
 }
 
+// isSpreadsheetError tells a first cell such as #NUM! from a comment, given what follows the #.
+func isSpreadsheetError(text string) bool {
+	return slices.ContainsFunc([]string{"N/A", "DIV/0!", "NUM!", "VALUE!", "NAME?", "REF!"}, func(e string) bool { return strings.HasPrefix(text, e) })
+}
+
 // parseValue reads a number as C, R or Python writes it. A missing one is NaN.
 func parseValue(text string, decimalComma bool) (float64, bool) {
 	if decimalComma {
@@ -78,8 +84,11 @@ func parseValue(text string, decimalComma bool) (float64, bool) {
 	if err == nil || errors.Is(err, strconv.ErrRange) {
 		return x, true
 	}
+	if rest, negative := strings.CutPrefix(text, "−"); negative {
+		return parseValue("-"+rest, false)
+	}
 	switch strings.ToLower(text) {
-	case "", "na", "null", "-nan", "+nan", "nan(ind)", "-nan(ind)":
+	case "", "na", "n/a", "#n/a", "null", "-nan", "+nan", "nan(ind)", "-nan(ind)":
 		return math.NaN(), true
 	case "true":
 		return 1, true
