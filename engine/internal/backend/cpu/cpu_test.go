@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -59,6 +60,31 @@ func TestRandomProgramsKeepEveryBit(t *testing.T) {
 		m, others, points := irtest.Tangle(seed)
 		for _, variant := range []ir.Variant{{}, irtest.Variants()[1+seed%5]} {
 			agree(t, m.Name+variant.String(), m.Graph.Schedule(slices.Concat(m.Results, others), variant), points...)
+		}
+	}
+}
+
+// The gradient of a matrix times a vector adds up the matrix's columns.
+func TestSumsOfRowsAndColumnsKeepEveryBit(t *testing.T) {
+	for _, shape := range [][2]int{{33, wide - 1}, {40, wide}, {70, 45}, {20, 40}, {65, 66}} {
+		b, random := ir.NewBuilder(), rand.New(rand.NewPCG(1, 1))
+		vector, squares := make([]ir.Value, shape[1]), make([]ir.Value, shape[0])
+		for k := range vector {
+			vector[k] = b.Parameter()
+		}
+		for i := range squares {
+			var products []ir.Value
+			for _, v := range vector {
+				b.Enter(b.Site(ir.Root, 1, ir.Position{}))
+				products = append(products, b.Mul(b.Data(random.Float64()), v))
+			}
+			b.Enter(b.Site(ir.Root, 2, ir.Position{}))
+			row := b.Sum(products)
+			squares[i] = b.Mul(row, row)
+		}
+		gradient := b.Gradient(b.Sum(squares))
+		for _, variant := range irtest.Variants() {
+			agree(t, fmt.Sprint(shape, variant), b.Schedule(gradient, variant), irtest.Model{Graph: &b.Graph}.Point(1))
 		}
 	}
 }

@@ -65,7 +65,8 @@ func (c *compiler) addToLanes(lanes, block value, count int, narrow bool) value 
 func (c *compiler) sums(in *ir.Instruction, first, end int) {
 	for ; first < end; first += isa.Width {
 		count := min(isa.Width, end-first)
-		if in.Op == ir.SerialSum && c.sumsSideBySide(in, first, count) {
+		if c.worthSideBySide(in, first, count) {
+			c.sumsSideBySide(in, first, count)
 			continue
 		}
 		for i := first; i < first+count; i++ {
@@ -88,18 +89,39 @@ func (c *compiler) serialSum(in *ir.Instruction, i int) {
 	c.define(in.Dest+i, total)
 }
 
-// sumsSideBySide gives each of count serial sums a lane, unless too many lanes would be idle.
-func (c *compiler) sumsSideBySide(in *ir.Instruction, first, count int) bool {
-	starts, longest := in.Segments[first:][:count+1], int32(0)
+// worthSideBySide reports whether count sums are faster with one in each lane of a block.
+func (c *compiler) worthSideBySide(in *ir.Instruction, first, count int) bool {
+	starts := in.Segments[first:][:count+1]
+	if in.Op == ir.SerialSum {
+		return int(starts[count]-starts[0]) >= longestSum(starts)*wide*3/2
+	}
+	// Long sums fill blocks by themselves, so they gain only if they are the columns of a matrix.
+	o, length := &in.Operands[0], int(starts[1]-starts[0])
 	for lane := range count {
-		longest = max(longest, starts[lane+1]-starts[lane])
+		if _, running := c.running(in, first+lane); running || int(starts[lane+1]-starts[lane]) != length {
+			return false
+		}
+		for k := range length {
+			if o.Address(int(starts[lane])+k) != o.Address(int(starts[0])+k)+lane {
+				return false
+			}
+		}
 	}
-	if int(starts[count]-starts[0]) < int(longest)*wide*3/2 {
-		return false
+	return count >= wide
+}
+
+func longestSum(starts []int32) (longest int) {
+	for i := range len(starts) - 1 {
+		longest = max(longest, int(starts[i+1]-starts[i]))
 	}
+	return longest
+}
+
+func (c *compiler) sumsSideBySide(in *ir.Instruction, first, count int) {
 	c.beginBlock()
-	var total value
-	for k := range longest {
+	starts := in.Segments[first:][:count+1]
+	rows := make([]value, longestSum(starts))
+	for k := range int32(len(rows)) {
 		var from addresses
 		for lane := range from {
 			if lane < count && starts[lane]+k < starts[lane+1] {
@@ -108,14 +130,27 @@ func (c *compiler) sumsSideBySide(in *ir.Instruction, first, count int) bool {
 				from[lane] = uint32(c.constant(nothing(lane)))
 			}
 		}
-		if term := c.blockAt(&from, count, false); k == 0 {
-			total = term
-		} else {
-			total = c.operation(ir.Add, in.Narrow, [3]value{total, term})
+		rows[k] = c.blockAt(&from, count, false)
+	}
+	c.defineBlock(in.Dest+first, count, c.total(in, rows))
+}
+
+// total adds the nodes for [ir.Op.Total]. It overwrites terms.
+func (c *compiler) total(in *ir.Instruction, terms []value) value {
+	width := 1
+	if in.Op == ir.LaneSum {
+		width = ir.Lanes
+	}
+	add := func(to, from int) { terms[to] = c.operation(ir.Add, in.Narrow, [3]value{terms[to], terms[from]}) }
+	for k := width; k < len(terms); k++ {
+		add(k%width, k)
+	}
+	for width /= 2; width > 0; width /= 2 {
+		for lane := range width {
+			add(lane, lane+width)
 		}
 	}
-	c.defineBlock(in.Dest+first, count, total)
-	return true
+	return terms[0]
 }
 
 func (c *compiler) laneSum(in *ir.Instruction, i int) {
@@ -132,19 +167,21 @@ func (c *compiler) laneSum(in *ir.Instruction, i int) {
 	for lane := range tree {
 		tree[lane] = home + value(lane)
 	}
-	for width := isa.Width / 2; width > 0; width /= 2 {
-		for lane := range width {
-			tree[lane] = c.operation(ir.Add, true, [3]value{tree[lane], tree[lane+width]})
-		}
-	}
-	c.define(in.Dest+i, tree[0])
+	c.define(in.Dest+i, c.total(in, tree[:]))
+}
+
+// running finds the lanes of sum i, if a map stage has added it up.
+func (c *compiler) running(in *ir.Instruction, i int) (home value, found bool) {
+	first, end := terms(in, i)
+	sum := c.lanes[wholeRun(in, i)]
+	return sum.home, sum.count == end-first
 }
 
 func (c *compiler) lanesOf(in *ir.Instruction, i int) (lanes value) {
-	first, end := terms(in, i)
-	if sum := c.lanes[wholeRun(in, i)]; sum.count == end-first {
-		return sum.home
+	if home, found := c.running(in, i); found {
+		return home
 	}
+	first, end := terms(in, i)
 	for k := first; k < end; k += isa.Width {
 		count := min(isa.Width, end-k)
 		block := c.block(&in.Operands[0], k, count, false)
