@@ -159,7 +159,7 @@ func evaluate(ctx context.Context, m *model.Loaded, target model.Target, point [
 	copy(from.Position, point)
 	err = b.Advance(ctx, []backend.Request{{From: from, InverseMetric: slices.Repeat([]float64{1}, len(point)), To: to}})
 	s := side{Backend: target.String(), LogP: finding.Float(to[0].LogDensity), Gradient: floatsOf(to[0].Gradient)}
-	s.Device, s.Deviation = b.Device()
+	s.Device, s.Deviation = target.Describe(b)
 	return s, cmp.Or(err, b.Close())
 }
 

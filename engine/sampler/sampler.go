@@ -19,7 +19,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/internal/nuts"
 )
 
-// maxValues bounds the draws that are held for the summary: 16 GB.
+// maxValues bounds the draws that are held for the summary: 17 GB.
 const maxValues = 1 << 31
 
 // run is one carrying out of a request.
@@ -97,7 +97,7 @@ func (r *run) sample(ctx context.Context) error {
 	defer func() { r.elapsed = time.Since(r.started) }()
 	if !r.target.Vulkan {
 		code := cpu.Compile(r.model.Program(r.target.Variant))
-		r.device, r.deviation = code.NewBackend().Device()
+		r.device, r.deviation = r.target.Describe(code.NewBackend())
 		r.started = time.Now()
 		return nuts.RunApart(ctx, r.settings(ctx), chains, code.NewBackend)
 	}
@@ -105,7 +105,7 @@ func (r *run) sample(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.device, r.deviation = device.Device()
+	r.device, r.deviation = r.target.Describe(device)
 	r.started = time.Now()
 	err = nuts.RunTogether(ctx, r.settings(ctx), chains, device, r.Ahead)
 	return cmp.Or(err, device.Close())

@@ -60,6 +60,8 @@ type layout struct {
 	names   []string
 	// shifted says that indices counted from 0, and now count from 1.
 	shifted bool
+	// grouped says that several of ArviZ's groups were joined.
+	grouped bool
 }
 
 // layoutOf reads a header. Under Stan's comments, "chain" and "draw" can only be parameters.
@@ -77,7 +79,7 @@ func layoutOf(header []string, stanComments bool) (layout, error) {
 		case c.role == parameter && fromStan:
 			c.name = bracketed(c.name)
 		}
-		l.columns = append(l.columns, c)
+		l.columns, l.grouped = append(l.columns, c), l.grouped || strings.HasPrefix(title, "('posterior',")
 	}
 	l.shifted = !fromStan && shiftIndices(l.columns)
 	return l, l.listNames()
@@ -103,6 +105,16 @@ func (l *layout) listNames() error {
 
 func (l *layout) find(r role) int {
 	return slices.IndexFunc(l.columns, func(c column) bool { return c.role == r })
+}
+
+// isPadding reports a row that is there only because another group, such as the prior, has more draws.
+func (l *layout) isPadding(fields []string) bool {
+	for i := 0; l.grouped && i < len(fields); i++ {
+		if l.columns[i].role == parameter && fields[i] != "" {
+			return false
+		}
+	}
+	return l.grouped
 }
 
 func columnOf(title string, plainIndices bool) column {

@@ -139,6 +139,9 @@ func (r *csvReader) row(line string) error {
 		return r.errorAt(r.line, "the row has %s and the header has %d; %s",
 			finding.Plural(int64(len(r.fields)), "field"), len(t.columns), r.advice("the file may be cut short or damaged"))
 	}
+	if t.isPadding(r.fields) {
+		return nil
+	}
 	id := ""
 	if t.chainAt >= 0 {
 		if id = r.fields[t.chainAt]; id == "" {

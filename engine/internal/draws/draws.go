@@ -68,7 +68,8 @@ func (s *Set) Parameter(index int) [][]float64 {
 }
 
 func (s *Set) note(text string) {
-	if !slices.Contains(s.Notes, text) {
+	const most = 8 // thousands of files may each have the same to say
+	if len(s.Notes) < most && !slices.Contains(s.Notes, text) {
 		s.Notes = append(s.Notes, text)
 	}
 }

@@ -95,7 +95,7 @@ func formats(t testing.TB) map[string][]string {
 		"spaces":                   {"  mu  t[1,2]\n 1  0.5\n 2  6\n", "t[1,2] mu\n7 3\n8 4\n"},
 		"ArviZ":                    {`,chain,draw,mu,"('t[0,1]', 'Choate, Mass.', np.int64(1))"` + "\n0,0,0,1,0.5\n1,0,1,2,6\n2,1,0,3,7\n3,1,1,4,8\n"},
 		"ArviZ with groups": {`chain,draw,"('posterior', 'mu')","('posterior', 't[0,1]', 0, 1)","('log_likelihood', 'y[0]', 0)","('sample_stats', 'diverging')"` +
-			"\n0,0,1,0.5,9,False\n0,1,2,6,9,True\n1,0,3,7,9,False\n1,1,4,8,9,False\n"},
+			"\n0,0,1,0.5,9,False\n0,1,2,6,9,True\n0,2,,,9,\n1,0,3,7,9,False\n1,1,4,8,9,False\n"},
 		"posteriordb":         {posteriordb},
 		"posteriordb, zipped": {zipped(t, "__MACOSX/._a.json", "junk", "a.json", posteriordb)},
 		"zipped chains":       {zipped(t, "fit/1.csv", stan(stanTop, "")[0], "fit/2.csv", stan(stanTop, "")[1])},

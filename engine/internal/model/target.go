@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/internal/backend/cpu"
 	"github.com/ulpscope/ulpscope/engine/internal/backend/vulkan"
 	"github.com/ulpscope/ulpscope/engine/internal/ir"
+	"github.com/ulpscope/ulpscope/engine/internal/processor"
 )
 
 // Target is a backend as users name it: cpu or vulkan[:DEVICE], then any variants.
@@ -54,6 +56,15 @@ func (m *Loaded) Open(ctx context.Context, t Target, chains int) (backend.Backen
 		return vulkan.Open(ctx, m.Program(t.Variant), vulkan.Options{Device: t.Device, Chains: chains})
 	}
 	return cpu.New(m.Program(t.Variant)), nil
+}
+
+// Describe names the device behind one of the target's backends, and says how its arithmetic deviates, if it does.
+func (t Target) Describe(b backend.Backend) (device, deviation string) {
+	device, deviation = b.Device()
+	if !t.Vulkan {
+		device = cmp.Or(processor.Name(), "this processor")
+	}
+	return device, deviation
 }
 
 // DeviationNote tells of a device whose arithmetic is not the program's definition.

@@ -51,7 +51,7 @@ func (r *reviewer) notes(concerns []concern) []string {
 	if r.shortest != r.longest {
 		notes = append(notes, "R-hat, ESS and MCSE use the first "+plural(r.shortest, "draw")+" of each chain.")
 	}
-	if first := r.set.Chains[0]; first.Chains > r.Chains && !first.Shard.Splits() {
+	if first := r.set.Chains[0]; first.Chains > r.Chains {
 		notes = append(notes, fmt.Sprintf("These are %s of the run's %s.", number(r.Chains), plural(first.Chains, "chain")))
 	} else if r.Chains == 1 {
 		notes = append(notes, "One chain can't show that another start would end elsewhere; four are usual.")
