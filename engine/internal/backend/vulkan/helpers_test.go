@@ -34,7 +34,7 @@ func newRig(t *testing.T) rig {
 	if len(found.faults) > 0 {
 		t.Skip(device.Name, ": ", found.deviation())
 	}
-	return rig{t, device, settings{behaviour: found, chains: 4, iterations: iterationBudget, words: device.MaxWords()}}
+	return rig{t, device, usualSettings(device, found, 4)}
 }
 
 func (r rig) open(program *ir.Program) *runner {

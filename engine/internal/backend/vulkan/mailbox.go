@@ -96,10 +96,10 @@ func (w *writer) serve(oneStep func()) {
 			w.before = w.plus(place(w.state(0)), w.times(k, w.stateWords()))
 			w.after = w.plus(w.before, w.integer(w.stateWords()))
 			oneStep()
-			w.onFirstLane(func() { w.Store(w.mailBuffer, w.within(w.after, partLogDensity, w.integer(0)), w.density) })
+			w.onLanes(1, func() { w.Store(w.mailBuffer, w.within(w.after, partLogDensity, w.integer(0)), w.density) })
 		})
 	})
-	w.onFirstLane(func() {
+	w.onLanes(1, func() {
 		w.Store(w.mailBuffer, place(fieldIterations), w.Apply(spirv.ConvertSToF, w.double, w.Get(w.iterations)))
 	})
 }

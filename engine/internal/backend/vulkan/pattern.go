@@ -1,12 +1,5 @@
 package vulkan
 
-import (
-	"slices"
-
-	"github.com/ulpscope/ulpscope/engine/internal/ir"
-	"github.com/ulpscope/ulpscope/engine/internal/spirv"
-)
-
 // mostPieces bounds the code for one address. What takes more goes in a table.
 const mostPieces = 5
 
@@ -64,50 +57,6 @@ func (p piece) gives(round int, numbers []int32) bool {
 	return true
 }
 
-// evaluate is the number that pieces give in the current round, on this lane.
-func (w *writer) evaluate(pieces []piece) spirv.Value {
-	var number spirv.Value
-	for i, p := range pieces {
-		here := w.integer(int(p.base))
-		if p.perRound != 0 {
-			here = w.plus(here, w.times(w.round, int(p.perRound)))
-		}
-		if p.perLane != 0 {
-			here = w.plus(here, w.times(w.lane, int(p.perLane)))
-		}
-		if i > 0 {
-			here = w.Select(w.below(w.round, w.integer(int(p.from))), number, here)
-		}
-		number = here
-	}
-	return number
-}
-
-// lookUp loads an element of a table, which it adds to the shader's unless it is there.
-func (w *writer) lookUp(table []int32, i spirv.Value) spirv.Value {
-	key := tableKey{len(table), table[0], table[len(table)/2], table[len(table)-1]}
-	at, found := w.tableAt[key]
-	if !found || !slices.Equal(w.tables[at:][:len(table)], table) {
-		at = len(w.tables)
-		w.tables, w.tableAt[key] = append(w.tables, table...), at
-	}
-	return w.Load(w.tableBuffer, w.plus(w.integer(at), i))
-}
-
-// tableKey tells most tables apart.
-type tableKey struct {
-	length              int
-	first, middle, last int32
-}
-
-// ofRound is the element of numbers for the current round.
-func (w *writer) ofRound(numbers []int32) spirv.Value {
-	if pieces := fit(len(numbers), func(round int) []int32 { return numbers[round:][:1] }); pieces != nil {
-		return w.evaluate(pieces)
-	}
-	return w.lookUp(numbers, w.round)
-}
-
 // widths lists how many lanes are busy in each round.
 func widths(starts []int32) []int32 {
 	busy := make([]int32, len(starts)-1)
@@ -115,40 +64,4 @@ func widths(starts []int32) []int32 {
 		busy[round] = starts[round+1] - starts[round]
 	}
 	return busy
-}
-
-// place is the index in the work buffer of this lane's element of o, which belongs to t.
-func (w *writer) place(t *task, o ir.Operand) spirv.Value {
-	if o.Index == nil {
-		// Only tasks that are in order have such operands.
-		address := w.evaluate([]piece{{base: int32(o.Base), perRound: int32(lanes * o.Stride), perLane: int32(o.Stride)}})
-		return w.locate(address, o.Base < 0)
-	}
-	rounds := len(t.starts) - 1
-	var address spirv.Value
-	if pieces := fit(rounds, func(round int) []int32 { return o.Index[t.starts[round]:t.starts[round+1]] }); pieces != nil {
-		address = w.evaluate(pieces)
-	} else {
-		address = w.lookUp(o.Index, w.element(t))
-	}
-	if least := slices.Min(o.Index); least >= 0 || slices.Max(o.Index) < 0 {
-		return w.locate(address, least < 0)
-	}
-	return w.Select(w.below(address, w.integer(0)), w.locate(address, true), w.locate(address, false))
-}
-
-// element is the number of this lane's element of t. It is worked out once for a block of tasks.
-func (w *writer) element(t *task) spirv.Value {
-	if w.blockElement == (spirv.Value{}) {
-		w.blockElement = w.plus(w.ofRound(t.starts[:len(t.starts)-1]), w.lane)
-	}
-	return w.blockElement
-}
-
-// locate turns an address into an index in the work buffer, where each chain's array follows the constants.
-func (w *writer) locate(address spirv.Value, constant bool) spirv.Value {
-	if constant {
-		return w.plus(address, w.integer(len(w.plan.constants)))
-	}
-	return w.plus(address, w.workStart)
 }

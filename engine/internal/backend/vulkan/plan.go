@@ -101,22 +101,16 @@ type planner struct {
 	weavers int32
 }
 
-func newPlan(program *ir.Program) *plan {
+// newPlan has stages share their code where no instruction has more elements than shareUpTo.
+func newPlan(program *ir.Program, shareUpTo int) *plan {
 	p := planner{scalars: map[int]bool{}, maps: map[int]*task{}}
 	p.plan = plan{parameters: program.Parameters, initial: program.Initial, size: program.Size}
 	p.constants = append(slices.Clone(program.Constants), math.Copysign(0, -1))
 
 	starts := inOrder(p.parameters)
 	p.addMapPhase([]*task{{kind: drift, starts: starts, dest: ir.Operand{Stride: 1}}})
-	for i := range program.Stages {
-		switch stage := &program.Stages[i]; stage.Kind {
-		case ir.MapStage:
-			p.addMap(stage)
-		case ir.SumStage:
-			p.addSums(stage)
-		case ir.ScanStage:
-			p.addScan(stage)
-		}
+	for rest := program.Stages; len(rest) > 0; {
+		rest = rest[p.addSome(rest, shareUpTo):]
 	}
 	gradient := p.placed(program.Results)
 	p.density, gradient.Base = gradient.Address(0), gradient.Base+gradient.Stride
@@ -126,6 +120,23 @@ func newPlan(program *ir.Program) *plan {
 	p.addMapPhase([]*task{{kind: kick, starts: starts, local: true, operands: []operand{{Operand: gradient}}}})
 	p.markStores()
 	return &p.plan
+}
+
+// addSome adds one or more of the first stages, and counts them.
+func (p *planner) addSome(stages []ir.Stage, shareUpTo int) int {
+	if n := worthSharing(stages, shareUpTo); n > 0 {
+		p.addShared(stages[:n])
+		return n
+	}
+	switch stage := &stages[0]; stage.Kind {
+	case ir.MapStage:
+		p.addMap(stage)
+	case ir.SumStage:
+		p.addSums(stage)
+	case ir.ScanStage:
+		p.addScan(stage)
+	}
+	return 1
 }
 
 // nothing is the address of −0, which changes no bit of what it is added to.
@@ -202,23 +213,6 @@ func (p *planner) addScalar(t *task) {
 	if !t.local {
 		p.scalars[t.dest.Base] = true
 	}
-}
-
-func (p *planner) addScan(stage *ir.Stage) {
-	w := p.newWeaver()
-	adders := make([]func(i int), len(stage.Instructions))
-	for k := range stage.Instructions {
-		adders[k] = w.instruction(&stage.Instructions[k])
-	}
-	for step := range stage.Steps {
-		for k := range stage.Instructions {
-			starts := stage.Instructions[k].Starts
-			for i := starts[step]; i < starts[step+1]; i++ {
-				adders[k](int(i))
-			}
-		}
-	}
-	w.finish()
 }
 
 // markStores finds the tasks whose results are ever loaded.

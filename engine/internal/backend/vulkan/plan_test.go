@@ -132,10 +132,10 @@ func (g *workgroup) compute(t *task, i, lane int, read func(operand) float64) fl
 	return t.op.Apply(x[0], x[1], x[2], t.narrow)
 }
 
-func simulate(t *testing.T, m irtest.Model, variant ir.Variant, point []float64) {
+func simulate(t *testing.T, m irtest.Model, variant ir.Variant, shareUpTo int, point []float64) {
 	t.Helper()
 	program := m.Graph.Schedule(m.Results, variant)
-	g := workgroup{T: t, plan: newPlan(program), name: m.Name + variant.String(), memory: map[int]word{}, registers: map[int]float64{}, position: point}
+	g := workgroup{T: t, plan: newPlan(program, shareUpTo), name: m.Name + variant.String(), memory: map[int]word{}, registers: map[int]float64{}, position: point}
 	for _, p := range g.phases {
 		g.run(p)
 	}
@@ -149,13 +149,16 @@ func TestPlansKeepEveryBitAndHaveNoRaces(t *testing.T) {
 	for _, n := range []int{1, 2, 9, 31, 32, 33, 64, 65, 300} {
 		for _, m := range irtest.Models(n) {
 			for _, variant := range irtest.Variants() {
-				simulate(t, m, variant, m.Point(1))
+				simulate(t, m, variant, 0, m.Point(1))
+				simulate(t, m, variant, math.MaxInt, m.Point(1))
 			}
 		}
 	}
 	for seed := range uint64(150) {
 		m, _, points := irtest.Tangle(seed)
-		simulate(t, m, irtest.Variants()[seed%6], points[seed%5%3])
+		for _, shareUpTo := range []int{0, lanes, math.MaxInt} {
+			simulate(t, m, irtest.Variants()[seed%6], shareUpTo, points[seed%5%3])
+		}
 	}
 }
 
@@ -173,7 +176,7 @@ func TestShadersAreValid(t *testing.T) {
 	}
 	for i, m := range models {
 		for k, variant := range []ir.Variant{{}, irtest.Variants()[1+i%5]} {
-			code, _ := writeShader(newArithmetic(demanding(), i%2 == 1), newPlan(m.Graph.Schedule(m.Results, variant)), k == 1)
+			code := writeShader(newArithmetic(demanding(), i%2 == 1), newPlan(m.Graph.Schedule(m.Results, variant), i%3*lanes*lanes), k == 1).code
 			if err := vktest.Validate(t, code); err != nil {
 				t.Errorf("%s%s: %v", m.Name, variant, err)
 			}
@@ -186,8 +189,7 @@ func TestShadersAreValid(t *testing.T) {
 
 func TestCodeDoesNotGrowWithTheData(t *testing.T) {
 	size := func(m irtest.Model) int {
-		code, _ := writeShader(newArithmetic(demanding(), true), newPlan(m.Graph.Schedule(m.Results, ir.Variant{})), false)
-		return len(code)
+		return len(writeShader(newArithmetic(demanding(), true), newPlan(m.Graph.Schedule(m.Results, ir.Variant{}), 0), false).code)
 	}
 	large := irtest.Models(5000)
 	for i, m := range irtest.Models(500) {

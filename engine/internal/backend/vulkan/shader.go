@@ -1,6 +1,7 @@
 package vulkan
 
 import (
+	"hash/maphash"
 	"math"
 	"slices"
 
@@ -20,8 +21,9 @@ type writer struct {
 	sliced bool
 
 	workBuffer, tableBuffer, mailBuffer spirv.Buffer
-	tables                              []int32
-	tableAt                             map[tableKey]int
+	tables                              tables
+	// accesses counts the loads and stores written for the plan's tasks.
+	accesses int
 
 	lane, workStart spirv.Value
 	request
@@ -34,19 +36,36 @@ type writer struct {
 	uniforms map[int]spirv.Value
 	// round is the current phase's.
 	round spirv.Value
-	// results has those of the current block's tasks. Variables carry them to later blocks.
-	results      map[*task]spirv.Value
-	variables    map[*task]spirv.Local
-	sums         map[*task]spirv.Local
-	blockElement spirv.Value
+	block block
+	// variables carry results to later blocks, and sums carry partial sums to later rounds.
+	variables, sums map[*task]spirv.Local
 }
 
-// writeShader returns the code, and the tables that it reads. Its buffers are
-// the work arrays, those tables, and the mailboxes.
-func writeShader(a arithmetic, p *plan, sliced bool) (code []uint32, tables []int32) {
+// block has what is known within a run of tasks that keep the same lanes busy.
+type block struct {
+	results map[*task]spirv.Value
+	loaded  map[addresses]spirv.Value
+	// entries has this lane's entry of each table, by the table's start.
+	entries map[int]spirv.Value
+	element spirv.Value
+}
+
+func newBlock() block {
+	return block{results: map[*task]spirv.Value{}, loaded: map[addresses]spirv.Value{}, entries: map[int]spirv.Value{}}
+}
+
+// shader is a plan as a device takes it. Its buffers are the work arrays, the tables and the mailboxes.
+type shader struct {
+	code   []uint32
+	tables []int32
+	// accesses counts the loads and stores in the code.
+	accesses int
+}
+
+func writeShader(a arithmetic, p *plan, sliced bool) shader {
 	w := &writer{
-		arithmetic: a, plan: p, sliced: sliced, tableAt: map[tableKey]int{}, uniforms: map[int]spirv.Value{},
-		results: map[*task]spirv.Value{}, variables: map[*task]spirv.Local{}, sums: map[*task]spirv.Local{},
+		arithmetic: a, plan: p, sliced: sliced, tables: tables{seed: maphash.MakeSeed(), starts: map[uint64]int{}},
+		uniforms: map[int]spirv.Value{}, variables: map[*task]spirv.Local{}, sums: map[*task]spirv.Local{},
 	}
 	w.workBuffer, w.tableBuffer, w.mailBuffer = w.CoherentBuffer(w.double), w.Buffer(w.word), w.Buffer(w.double)
 	w.lane = w.Lane()
@@ -63,7 +82,7 @@ func writeShader(a arithmetic, p *plan, sliced bool) (code []uint32, tables []in
 			}
 		}
 	})
-	return w.Words(), w.tables
+	return shader{w.Words(), w.tables.numbers, w.accesses}
 }
 
 // loop counts its iterations. It runs at least once.
@@ -74,7 +93,8 @@ func (w *writer) loop(first, end spirv.Value, body func(i spirv.Value)) {
 	})
 }
 
-func (w *writer) onFirstLane(body func()) { w.If(w.below(w.lane, w.integer(1)), body) }
+// onLanes runs body on the first n lanes.
+func (w *writer) onLanes(n int, body func()) { w.If(w.below(w.lane, w.integer(n)), body) }
 
 // uniform is the value at an address. Its first use must be outside any phase's loop or block.
 func (w *writer) uniform(address int) spirv.Value {
@@ -82,27 +102,32 @@ func (w *writer) uniform(address int) spirv.Value {
 		if x, constant := w.plan.constant(address); constant {
 			w.uniforms[address] = w.Const(x)
 		} else {
-			w.uniforms[address] = w.Load(w.workBuffer, w.locate(w.integer(address), false))
+			w.uniforms[address] = w.load(w.locate(w.integer(address), false))
 		}
 	}
 	return w.uniforms[address]
 }
 
 func (w *writer) scalarPhase(p *phase) {
+	w.block = newBlock()
 	for _, t := range p.tasks {
-		if w.results[t] = w.compute(t); !t.local {
-			w.uniforms[t.dest.Base] = w.results[t]
+		if w.block.results[t] = w.compute(t); !t.local {
+			w.uniforms[t.dest.Base] = w.block.results[t]
 		}
 	}
 	stored := slices.DeleteFunc(slices.Clone(p.tasks), func(t *task) bool { return !t.stored })
 	if len(stored) == 0 {
 		return
 	}
-	w.onFirstLane(func() {
-		for _, t := range stored {
-			w.Store(w.workBuffer, w.locate(w.integer(t.dest.Base), false), w.results[t])
+	// Every lane has all the results, so one store can take 32 of them.
+	for some := range slices.Chunk(stored, lanes) {
+		address, value := w.integer(some[0].dest.Base), w.block.results[some[0]]
+		for lane := 1; lane < len(some); lane++ {
+			earlier := w.below(w.lane, w.integer(lane))
+			address, value = w.Select(earlier, address, w.integer(some[lane].dest.Base)), w.Select(earlier, value, w.block.results[some[lane]])
 		}
-	})
+		w.onLanes(len(some), func() { w.store(w.locate(address, false), value) })
+	}
 	w.Barrier()
 }
 
@@ -124,7 +149,7 @@ func (w *writer) parallelPhase(p *phase) {
 		w.rounds(p)
 	default:
 		// Lanes with nothing to do needn't go round.
-		w.If(w.below(w.lane, w.integer(int(widest))), func() { w.rounds(p) })
+		w.onLanes(int(widest), func() { w.rounds(p) })
 	}
 	w.Barrier()
 }
@@ -149,7 +174,7 @@ func (w *writer) someRounds(p *phase, first, end spirv.Value) {
 	for _, t := range summed {
 		soFar := w.Const(math.Copysign(0, -1))
 		if w.sliced {
-			soFar = w.Select(w.below(w.integer(0), first), w.Load(w.workBuffer, place(t)), soFar)
+			soFar = w.Select(w.below(w.integer(0), first), w.load(place(t)), soFar)
 		}
 		w.sums[t] = w.Local(soFar)
 	}
@@ -160,11 +185,11 @@ func (w *writer) someRounds(p *phase, first, end spirv.Value) {
 		}
 	})
 	for _, t := range summed {
-		w.Store(w.workBuffer, place(t), w.Get(w.sums[t]))
+		w.store(place(t), w.Get(w.sums[t]))
 	}
 }
 
-// oneRound runs the tasks in blocks: runs of them that keep the same lanes busy.
+// oneRound runs the tasks, block by block.
 func (w *writer) oneRound(p *phase) {
 	var blocks [][]*task
 	blockOf := map[*task]int{}
@@ -179,25 +204,24 @@ func (w *writer) oneRound(p *phase) {
 			}
 		}
 	}
-	for _, block := range blocks {
-		if block[0].waits {
+	for _, tasks := range blocks {
+		if tasks[0].waits {
 			w.Barrier()
 		}
-		if busy := widths(block[0].starts); slices.Min(busy) == lanes {
-			w.block(block)
+		if busy := widths(tasks[0].starts); slices.Min(busy) == lanes {
+			w.runBlock(tasks)
 		} else {
-			w.If(w.below(w.lane, w.ofRound(busy)), func() { w.block(block) })
+			w.If(w.below(w.lane, w.ofRound(busy)), func() { w.runBlock(tasks) })
 		}
 	}
 }
 
-func (w *writer) block(tasks []*task) {
-	clear(w.results)
-	w.blockElement = spirv.Value{}
+func (w *writer) runBlock(tasks []*task) {
+	w.block = newBlock()
 	for _, t := range tasks {
 		result := w.compute(t)
-		if w.results[t] = result; t.stored {
-			w.Store(w.workBuffer, w.place(t, t.dest), result)
+		if w.block.results[t] = result; t.stored {
+			w.store(w.place(t, w.describe(t, t.dest)), result)
 		}
 		if variable, wanted := w.variables[t]; wanted {
 			w.Set(variable, result)
@@ -211,7 +235,7 @@ func (w *writer) block(tasks []*task) {
 // compute gives this lane's element of a task.
 func (w *writer) compute(t *task) spirv.Value {
 	if t.kind == tree {
-		return w.tree(w.place(t, t.operands[0].Operand), t.narrow)
+		return w.tree(w.place(t, w.describe(t, t.operands[0].Operand)), t.narrow)
 	}
 	operands := make([]spirv.Value, len(t.operands))
 	for k := range operands {
@@ -233,7 +257,7 @@ func (w *writer) compute(t *task) spirv.Value {
 }
 
 func (w *writer) read(t *task, o operand) spirv.Value {
-	switch result, inBlock := w.results[o.from]; {
+	switch result, inBlock := w.block.results[o.from]; {
 	case inBlock:
 		return result
 	case o.from != nil:
@@ -241,7 +265,11 @@ func (w *writer) read(t *task, o operand) spirv.Value {
 	case o.uniform:
 		return w.uniform(o.Address(0))
 	}
-	return w.Load(w.workBuffer, w.place(t, o.Operand))
+	a := w.describe(t, o.Operand)
+	if _, loaded := w.block.loaded[a]; !loaded {
+		w.block.loaded[a] = w.load(w.place(t, a))
+	}
+	return w.block.loaded[a]
 }
 
 // tree adds 32 partial sums on one lane. That takes no barrier, and other lanes do other sums meanwhile.
@@ -250,7 +278,7 @@ func (w *writer) tree(first spirv.Value, narrow bool) spirv.Value {
 	var total func(lane, width int) spirv.Value
 	total = func(lane, width int) spirv.Value {
 		if width == lanes {
-			return w.Load(w.workBuffer, w.plus(first, w.integer(lane)))
+			return w.load(w.plus(first, w.integer(lane)))
 		}
 		return w.operate(ir.Add, narrow, total(lane, 2*width), total(lane+width, 2*width))
 	}

@@ -34,7 +34,8 @@ func Open(ctx context.Context, program *ir.Program, options Options) (backend.Ba
 	}
 	r, err := start(ctx, device, program, max(1, options.Chains))
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("starting the model on %s: %w", device.Name, err), device.Close())
+		_ = device.Close() // all that it could add is that an interrupted driver is still busy
+		return nil, fmt.Errorf("starting the model on %s: %w", device.Name, err)
 	}
 	return r, nil
 }
@@ -50,15 +51,19 @@ func start(ctx context.Context, device *vk.Device, program *ir.Program, chains i
 	if err != nil {
 		return nil, err
 	}
-	return newRunner(ctx, device, program, settings{chains: chains, behaviour: found, iterations: iterationBudget, words: device.MaxWords()})
+	return newRunner(ctx, device, program, usualSettings(device, found, chains))
 }
 
 // settings are what a runner has to live with.
 type settings struct {
 	behaviour
 	chains int
-	// iterations bounds those of one submit, and words the size of one buffer.
-	iterations, words int
+	// iterations bounds those of one submit, and words the size of one buffer. Weight is what the shader should stay within.
+	iterations, words, weight int
+}
+
+func usualSettings(device *vk.Device, found behaviour, chains int) settings {
+	return settings{behaviour: found, chains: chains, iterations: iterationBudget, words: device.MaxWords(), weight: weightLimit}
 }
 
 // runner is the backend.
@@ -77,10 +82,13 @@ func newRunner(ctx context.Context, device *vk.Device, program *ir.Program, s se
 	if program.Parameters < 1 || program.ResultCount != program.Parameters+1 {
 		return nil, fmt.Errorf("a program of %d parameters and %d results is no density with its gradient", program.Parameters, program.ResultCount)
 	}
-	p := newPlan(program)
-	r := &runner{settings: s, device: device, budget: newBudget(p, s.iterations), mailbox: mailbox{p.parameters}}
-	code, tables := writeShader(newArithmetic(device.Info, s.fused), p, r.budget.sliced())
-	tables = append(tables, make([]int32, 2-len(tables)%2)...) // whole words, and at least one
+	c, err := compile(ctx, program, device.Info, s)
+	if err != nil {
+		return nil, err
+	}
+	p := c.plan
+	r := &runner{settings: s, device: device, budget: c.budget, mailbox: mailbox{p.parameters}}
+	tables := append(c.tables, make([]int32, 2-len(c.tables)%2)...) // whole words, and at least one
 	if needed := max(len(p.constants)+p.size, len(tables)/2, r.mailbox.words()); needed > s.words {
 		const wordsInMiB = 1 << 17
 		return nil, fmt.Errorf("one chain needs a buffer of %d MiB, and the device allows %d MiB; use less data, another device or the backend cpu",
@@ -91,7 +99,7 @@ func newRunner(ctx context.Context, device *vk.Device, program *ir.Program, s se
 	if err != nil {
 		return nil, fmt.Errorf("making room for %d chains: %w", r.width, err)
 	}
-	if r.pipeline, err = device.NewPipeline(code, buffers...); err != nil {
+	if r.pipeline, err = device.NewPipeline(c.code, buffers...); err != nil {
 		return nil, err
 	}
 	// Some drivers compile at the first dispatch. This one asks for no steps.

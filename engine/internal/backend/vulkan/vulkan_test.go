@@ -19,7 +19,7 @@ import (
 
 var (
 	observations = flag.Int("observations", 20_000, "the size of the large models")
-	tangles      = flag.Uint64("tangles", 2, "how many random models to run on the device")
+	tangles      = flag.Uint64("tangles", 3, "how many random models to run on the device")
 )
 
 func wantError(t *testing.T, err error, text string) {
@@ -59,9 +59,8 @@ func TestRandomModelsKeepEveryBit(t *testing.T) {
 	r := newRig(t)
 	for seed := range *tangles {
 		m, _, points := irtest.Tangle(seed)
-		if r.iterations = iterationBudget; seed%2 == 1 {
-			r.iterations = 100
-		}
+		// Some are sliced, and some share all their code.
+		r.iterations, r.weight = []int{iterationBudget, 100}[seed%2], []int{weightLimit, weightLimit, 0}[seed%3]
 		program := m.Graph.Schedule(m.Results, irtest.Variants()[seed/2%6])
 		r.agree(m.Name, r.open(program), program, evaluation(points[0]), evaluation(points[1]), evaluation(points[2]), trajectory(m, 1, 0.01, 2))
 	}
@@ -73,7 +72,7 @@ func TestSplittingChangesNoBit(t *testing.T) {
 	program := m.Graph.Schedule(m.Results, ir.Variant{})
 	whole := r.open(program)
 	for _, steps := range []int{1, 3, 32} {
-		whole.budget = newBudget(newPlan(program), steps*whole.budget.cost)
+		whole.budget = newBudget(newPlan(program, 0), steps*whole.budget.cost)
 		r.agree("some steps a submit", whole, program, append(mixedRequests(m)[1:], trajectory(m, 9, 1e-3, backend.MaxSteps))...)
 	}
 	r.iterations, r.words = 1, 2*whole.mailbox.words()

@@ -54,23 +54,6 @@ func (w *weaver) newStrand(t *task, arity int) *strand {
 	return s
 }
 
-// instruction makes the strands for in, and returns a function that adds its element i.
-func (w *weaver) instruction(in *ir.Instruction) func(i int) {
-	if in.Op.IsSum() {
-		s := summer{w.planner, w.folder(in), w.newStrand(&task{kind: tree, narrow: in.Narrow}, 1)}
-		return func(i int) { s.add(in, i) }
-	}
-	s := w.newStrand(&task{op: in.Op, narrow: in.Narrow}, len(in.Operands))
-	addresses := make([]int32, len(in.Operands))
-	return func(i int) {
-		for k, o := range in.Operands {
-			o = w.placed(o)
-			addresses[k] = int32(o.Address(i))
-		}
-		s.add(in.Dest+i, addresses...)
-	}
-}
-
 // originOf finds an element of this phase.
 func (w *weaver) originOf(address int32) (origin, bool) {
 	if address < 0 || int(address) >= len(w.origins) {
