@@ -69,6 +69,7 @@ func (w *writer) storeAt(v, home value) {
 
 // writeRun ends the current run.
 func (w *writer) writeRun() {
+	joinProducts(w.nodes)
 	order := w.arranger.arrange(w.nodes, w.size == 0)
 	var held value
 	var before bundle
@@ -88,6 +89,31 @@ func (w *writer) writeRun() {
 	w.nodes = w.nodes[:0]
 	if len(w.code) >= chunkWords {
 		w.endChunk()
+	}
+}
+
+// joinProducts makes one instruction of each addition and a product that only it uses.
+func joinProducts(nodes []node) {
+	for i := range nodes {
+		for _, v := range nodes[i].args() {
+			if v.isNode() {
+				nodes[v.index()].uses++
+			}
+		}
+	}
+	for i := range nodes {
+		n := &nodes[i]
+		for k := 1; k >= 0 && n.op == isa.Add; k-- {
+			if v := n.operands[k]; v.isNode() {
+				if p := &nodes[v.index()]; p.op == isa.Mul && p.uses == 1 && p.home == nowhere {
+					n.op, n.operands = isa.MulAdd, [3]value{p.operands[0], p.operands[1], n.operands[1-k]}
+				}
+			}
+		}
+	}
+	// The arranger counts them afresh.
+	for i := range nodes {
+		nodes[i].uses = 0
 	}
 }
 

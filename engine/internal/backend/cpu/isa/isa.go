@@ -54,6 +54,8 @@ const (
 	Max
 
 	Select
+	// MulAdd is x×y + z, with the product rounded.
+	MulAdd
 	FMA
 	FMS
 	FNMA
@@ -62,7 +64,7 @@ const (
 
 var names = [ops]string{
 	"stop", "gather", "splat", "reduce", "move", "neg", "abs", "square", "sqrt", "floor", "narrow", "exp", "log", "log1p",
-	"add", "sub", "mul", "div", "less", "lessEqual", "equal", "min", "max", "select", "fma", "fms", "fnma",
+	"add", "sub", "mul", "div", "less", "lessEqual", "equal", "min", "max", "select", "mulAdd", "fma", "fms", "fnma",
 }
 
 // Arity is the number of operands.
@@ -78,8 +80,8 @@ func (op Op) Arity() int {
 	return 0
 }
 
-// Commutes reports whether the order of two operands bears only on the bits of a NaN.
-func (op Op) Commutes() bool { return op == Add || op == Mul || op == Equal }
+// Commutes reports whether the order of the first two operands bears only on the bits of a NaN.
+func (op Op) Commutes() bool { return op == Add || op == Mul || op == Equal || op == MulAdd }
 
 // IsElementary reports the functions of package elementary.
 func (op Op) IsElementary() bool { return op >= Exp && op <= Log1p }

@@ -7591,6 +7591,458 @@ TEXT ·select_block_held2_stores_avx512<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ         (R8)(AX*8), AX
 	JMP          AX
 
+// func mulAdd<>()
+// Requires: AVX
+TEXT ·mulAdd<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL   4(SI), AX
+	MOVL   8(SI), BX
+	MOVL   12(SI), CX
+	VMOVSD (DI)(AX*8), X0
+	VMOVSD (DI)(BX*8), X1
+	VMOVSD (DI)(CX*8), X2
+	VMULPD X1, X0, X0
+	VADDPD X2, X0, X0
+	MOVL   16(SI), AX
+	ADDQ   $0x00000010, SI
+	MOVQ   (R8)(AX*8), AX
+	JMP    AX
+
+// func mulAdd_stores<>()
+// Requires: AVX
+TEXT ·mulAdd_stores<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL   4(SI), AX
+	MOVL   8(SI), BX
+	MOVL   12(SI), CX
+	VMOVSD (DI)(AX*8), X0
+	VMOVSD (DI)(BX*8), X1
+	VMOVSD (DI)(CX*8), X2
+	VMULPD X1, X0, X0
+	VADDPD X2, X0, X0
+	MOVL   16(SI), DX
+	VMOVSD X0, (DI)(DX*8)
+	MOVL   20(SI), AX
+	ADDQ   $0x00000014, SI
+	MOVQ   (R8)(AX*8), AX
+	JMP    AX
+
+// func mulAdd_block_avx2<>()
+// Requires: AVX
+TEXT ·mulAdd_block_avx2<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL    4(SI), AX
+	MOVL    8(SI), BX
+	MOVL    12(SI), CX
+	VMOVUPD (DI)(AX*8), Y0
+	VMULPD  (DI)(BX*8), Y0, Y0
+	VADDPD  (DI)(CX*8), Y0, Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VMULPD  32(DI)(BX*8), Y1, Y1
+	VADDPD  32(DI)(CX*8), Y1, Y1
+	VMOVUPD 64(DI)(AX*8), Y2
+	VMULPD  64(DI)(BX*8), Y2, Y2
+	VADDPD  64(DI)(CX*8), Y2, Y2
+	VMOVUPD 96(DI)(AX*8), Y3
+	VMULPD  96(DI)(BX*8), Y3, Y3
+	VADDPD  96(DI)(CX*8), Y3, Y3
+	VMOVUPD 128(DI)(AX*8), Y4
+	VMULPD  128(DI)(BX*8), Y4, Y4
+	VADDPD  128(DI)(CX*8), Y4, Y4
+	VMOVUPD 160(DI)(AX*8), Y5
+	VMULPD  160(DI)(BX*8), Y5, Y5
+	VADDPD  160(DI)(CX*8), Y5, Y5
+	VMOVUPD 192(DI)(AX*8), Y6
+	VMULPD  192(DI)(BX*8), Y6, Y6
+	VADDPD  192(DI)(CX*8), Y6, Y6
+	VMOVUPD 224(DI)(AX*8), Y7
+	VMULPD  224(DI)(BX*8), Y7, Y7
+	VADDPD  224(DI)(CX*8), Y7, Y7
+	MOVL    16(SI), AX
+	ADDQ    $0x00000010, SI
+	MOVQ    (R8)(AX*8), AX
+	JMP     AX
+
+// func mulAdd_block_avx512<>()
+// Requires: AVX512F
+TEXT ·mulAdd_block_avx512<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL    4(SI), AX
+	MOVL    8(SI), BX
+	MOVL    12(SI), CX
+	VMOVUPD (DI)(AX*8), Z0
+	VMULPD  (DI)(BX*8), Z0, Z0
+	VADDPD  (DI)(CX*8), Z0, Z0
+	VMOVUPD 64(DI)(AX*8), Z1
+	VMULPD  64(DI)(BX*8), Z1, Z1
+	VADDPD  64(DI)(CX*8), Z1, Z1
+	VMOVUPD 128(DI)(AX*8), Z2
+	VMULPD  128(DI)(BX*8), Z2, Z2
+	VADDPD  128(DI)(CX*8), Z2, Z2
+	VMOVUPD 192(DI)(AX*8), Z3
+	VMULPD  192(DI)(BX*8), Z3, Z3
+	VADDPD  192(DI)(CX*8), Z3, Z3
+	MOVL    16(SI), AX
+	ADDQ    $0x00000010, SI
+	MOVQ    (R8)(AX*8), AX
+	JMP     AX
+
+// func mulAdd_block_stores_avx2<>()
+// Requires: AVX
+TEXT ·mulAdd_block_stores_avx2<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL    4(SI), AX
+	MOVL    8(SI), BX
+	MOVL    12(SI), CX
+	VMOVUPD (DI)(AX*8), Y0
+	VMULPD  (DI)(BX*8), Y0, Y0
+	VADDPD  (DI)(CX*8), Y0, Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VMULPD  32(DI)(BX*8), Y1, Y1
+	VADDPD  32(DI)(CX*8), Y1, Y1
+	VMOVUPD 64(DI)(AX*8), Y2
+	VMULPD  64(DI)(BX*8), Y2, Y2
+	VADDPD  64(DI)(CX*8), Y2, Y2
+	VMOVUPD 96(DI)(AX*8), Y3
+	VMULPD  96(DI)(BX*8), Y3, Y3
+	VADDPD  96(DI)(CX*8), Y3, Y3
+	VMOVUPD 128(DI)(AX*8), Y4
+	VMULPD  128(DI)(BX*8), Y4, Y4
+	VADDPD  128(DI)(CX*8), Y4, Y4
+	VMOVUPD 160(DI)(AX*8), Y5
+	VMULPD  160(DI)(BX*8), Y5, Y5
+	VADDPD  160(DI)(CX*8), Y5, Y5
+	VMOVUPD 192(DI)(AX*8), Y6
+	VMULPD  192(DI)(BX*8), Y6, Y6
+	VADDPD  192(DI)(CX*8), Y6, Y6
+	VMOVUPD 224(DI)(AX*8), Y7
+	VMULPD  224(DI)(BX*8), Y7, Y7
+	VADDPD  224(DI)(CX*8), Y7, Y7
+	MOVL    16(SI), DX
+	VMOVUPD Y0, (DI)(DX*8)
+	VMOVUPD Y1, 32(DI)(DX*8)
+	VMOVUPD Y2, 64(DI)(DX*8)
+	VMOVUPD Y3, 96(DI)(DX*8)
+	VMOVUPD Y4, 128(DI)(DX*8)
+	VMOVUPD Y5, 160(DI)(DX*8)
+	VMOVUPD Y6, 192(DI)(DX*8)
+	VMOVUPD Y7, 224(DI)(DX*8)
+	MOVL    20(SI), AX
+	ADDQ    $0x00000014, SI
+	MOVQ    (R8)(AX*8), AX
+	JMP     AX
+
+// func mulAdd_block_stores_avx512<>()
+// Requires: AVX512F
+TEXT ·mulAdd_block_stores_avx512<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL    4(SI), AX
+	MOVL    8(SI), BX
+	MOVL    12(SI), CX
+	VMOVUPD (DI)(AX*8), Z0
+	VMULPD  (DI)(BX*8), Z0, Z0
+	VADDPD  (DI)(CX*8), Z0, Z0
+	VMOVUPD 64(DI)(AX*8), Z1
+	VMULPD  64(DI)(BX*8), Z1, Z1
+	VADDPD  64(DI)(CX*8), Z1, Z1
+	VMOVUPD 128(DI)(AX*8), Z2
+	VMULPD  128(DI)(BX*8), Z2, Z2
+	VADDPD  128(DI)(CX*8), Z2, Z2
+	VMOVUPD 192(DI)(AX*8), Z3
+	VMULPD  192(DI)(BX*8), Z3, Z3
+	VADDPD  192(DI)(CX*8), Z3, Z3
+	MOVL    16(SI), DX
+	VMOVUPD Z0, (DI)(DX*8)
+	VMOVUPD Z1, 64(DI)(DX*8)
+	VMOVUPD Z2, 128(DI)(DX*8)
+	VMOVUPD Z3, 192(DI)(DX*8)
+	MOVL    20(SI), AX
+	ADDQ    $0x00000014, SI
+	MOVQ    (R8)(AX*8), AX
+	JMP     AX
+
+// func mulAdd_held0<>()
+// Requires: AVX
+TEXT ·mulAdd_held0<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL   4(SI), BX
+	MOVL   8(SI), CX
+	VMOVSD (DI)(BX*8), X1
+	VMOVSD (DI)(CX*8), X2
+	VMULPD X1, X0, X0
+	VADDPD X2, X0, X0
+	MOVL   12(SI), AX
+	ADDQ   $0x0000000c, SI
+	MOVQ   (R8)(AX*8), AX
+	JMP    AX
+
+// func mulAdd_held0_stores<>()
+// Requires: AVX
+TEXT ·mulAdd_held0_stores<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL   4(SI), BX
+	MOVL   8(SI), CX
+	VMOVSD (DI)(BX*8), X1
+	VMOVSD (DI)(CX*8), X2
+	VMULPD X1, X0, X0
+	VADDPD X2, X0, X0
+	MOVL   12(SI), DX
+	VMOVSD X0, (DI)(DX*8)
+	MOVL   16(SI), AX
+	ADDQ   $0x00000010, SI
+	MOVQ   (R8)(AX*8), AX
+	JMP    AX
+
+// func mulAdd_block_held0_avx2<>()
+// Requires: AVX
+TEXT ·mulAdd_block_held0_avx2<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL   4(SI), BX
+	MOVL   8(SI), CX
+	VMULPD (DI)(BX*8), Y0, Y0
+	VADDPD (DI)(CX*8), Y0, Y0
+	VMULPD 32(DI)(BX*8), Y1, Y1
+	VADDPD 32(DI)(CX*8), Y1, Y1
+	VMULPD 64(DI)(BX*8), Y2, Y2
+	VADDPD 64(DI)(CX*8), Y2, Y2
+	VMULPD 96(DI)(BX*8), Y3, Y3
+	VADDPD 96(DI)(CX*8), Y3, Y3
+	VMULPD 128(DI)(BX*8), Y4, Y4
+	VADDPD 128(DI)(CX*8), Y4, Y4
+	VMULPD 160(DI)(BX*8), Y5, Y5
+	VADDPD 160(DI)(CX*8), Y5, Y5
+	VMULPD 192(DI)(BX*8), Y6, Y6
+	VADDPD 192(DI)(CX*8), Y6, Y6
+	VMULPD 224(DI)(BX*8), Y7, Y7
+	VADDPD 224(DI)(CX*8), Y7, Y7
+	MOVL   12(SI), AX
+	ADDQ   $0x0000000c, SI
+	MOVQ   (R8)(AX*8), AX
+	JMP    AX
+
+// func mulAdd_block_held0_avx512<>()
+// Requires: AVX512F
+TEXT ·mulAdd_block_held0_avx512<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL   4(SI), BX
+	MOVL   8(SI), CX
+	VMULPD (DI)(BX*8), Z0, Z0
+	VADDPD (DI)(CX*8), Z0, Z0
+	VMULPD 64(DI)(BX*8), Z1, Z1
+	VADDPD 64(DI)(CX*8), Z1, Z1
+	VMULPD 128(DI)(BX*8), Z2, Z2
+	VADDPD 128(DI)(CX*8), Z2, Z2
+	VMULPD 192(DI)(BX*8), Z3, Z3
+	VADDPD 192(DI)(CX*8), Z3, Z3
+	MOVL   12(SI), AX
+	ADDQ   $0x0000000c, SI
+	MOVQ   (R8)(AX*8), AX
+	JMP    AX
+
+// func mulAdd_block_held0_stores_avx2<>()
+// Requires: AVX
+TEXT ·mulAdd_block_held0_stores_avx2<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL    4(SI), BX
+	MOVL    8(SI), CX
+	VMULPD  (DI)(BX*8), Y0, Y0
+	VADDPD  (DI)(CX*8), Y0, Y0
+	VMULPD  32(DI)(BX*8), Y1, Y1
+	VADDPD  32(DI)(CX*8), Y1, Y1
+	VMULPD  64(DI)(BX*8), Y2, Y2
+	VADDPD  64(DI)(CX*8), Y2, Y2
+	VMULPD  96(DI)(BX*8), Y3, Y3
+	VADDPD  96(DI)(CX*8), Y3, Y3
+	VMULPD  128(DI)(BX*8), Y4, Y4
+	VADDPD  128(DI)(CX*8), Y4, Y4
+	VMULPD  160(DI)(BX*8), Y5, Y5
+	VADDPD  160(DI)(CX*8), Y5, Y5
+	VMULPD  192(DI)(BX*8), Y6, Y6
+	VADDPD  192(DI)(CX*8), Y6, Y6
+	VMULPD  224(DI)(BX*8), Y7, Y7
+	VADDPD  224(DI)(CX*8), Y7, Y7
+	MOVL    12(SI), DX
+	VMOVUPD Y0, (DI)(DX*8)
+	VMOVUPD Y1, 32(DI)(DX*8)
+	VMOVUPD Y2, 64(DI)(DX*8)
+	VMOVUPD Y3, 96(DI)(DX*8)
+	VMOVUPD Y4, 128(DI)(DX*8)
+	VMOVUPD Y5, 160(DI)(DX*8)
+	VMOVUPD Y6, 192(DI)(DX*8)
+	VMOVUPD Y7, 224(DI)(DX*8)
+	MOVL    16(SI), AX
+	ADDQ    $0x00000010, SI
+	MOVQ    (R8)(AX*8), AX
+	JMP     AX
+
+// func mulAdd_block_held0_stores_avx512<>()
+// Requires: AVX512F
+TEXT ·mulAdd_block_held0_stores_avx512<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL    4(SI), BX
+	MOVL    8(SI), CX
+	VMULPD  (DI)(BX*8), Z0, Z0
+	VADDPD  (DI)(CX*8), Z0, Z0
+	VMULPD  64(DI)(BX*8), Z1, Z1
+	VADDPD  64(DI)(CX*8), Z1, Z1
+	VMULPD  128(DI)(BX*8), Z2, Z2
+	VADDPD  128(DI)(CX*8), Z2, Z2
+	VMULPD  192(DI)(BX*8), Z3, Z3
+	VADDPD  192(DI)(CX*8), Z3, Z3
+	MOVL    12(SI), DX
+	VMOVUPD Z0, (DI)(DX*8)
+	VMOVUPD Z1, 64(DI)(DX*8)
+	VMOVUPD Z2, 128(DI)(DX*8)
+	VMOVUPD Z3, 192(DI)(DX*8)
+	MOVL    16(SI), AX
+	ADDQ    $0x00000010, SI
+	MOVQ    (R8)(AX*8), AX
+	JMP     AX
+
+// func mulAdd_held2<>()
+// Requires: AVX
+TEXT ·mulAdd_held2<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL   4(SI), AX
+	MOVL   8(SI), BX
+	VMOVSD (DI)(AX*8), X1
+	VMOVSD (DI)(BX*8), X2
+	VMULPD X2, X1, X1
+	VADDPD X0, X1, X0
+	MOVL   12(SI), AX
+	ADDQ   $0x0000000c, SI
+	MOVQ   (R8)(AX*8), AX
+	JMP    AX
+
+// func mulAdd_held2_stores<>()
+// Requires: AVX
+TEXT ·mulAdd_held2_stores<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL   4(SI), AX
+	MOVL   8(SI), BX
+	VMOVSD (DI)(AX*8), X1
+	VMOVSD (DI)(BX*8), X2
+	VMULPD X2, X1, X1
+	VADDPD X0, X1, X0
+	MOVL   12(SI), DX
+	VMOVSD X0, (DI)(DX*8)
+	MOVL   16(SI), AX
+	ADDQ   $0x00000010, SI
+	MOVQ   (R8)(AX*8), AX
+	JMP    AX
+
+// func mulAdd_block_held2_avx2<>()
+// Requires: AVX
+TEXT ·mulAdd_block_held2_avx2<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL    4(SI), AX
+	MOVL    8(SI), BX
+	VMOVUPD (DI)(AX*8), Y8
+	VMULPD  (DI)(BX*8), Y8, Y8
+	VADDPD  Y0, Y8, Y0
+	VMOVUPD 32(DI)(AX*8), Y8
+	VMULPD  32(DI)(BX*8), Y8, Y8
+	VADDPD  Y1, Y8, Y1
+	VMOVUPD 64(DI)(AX*8), Y8
+	VMULPD  64(DI)(BX*8), Y8, Y8
+	VADDPD  Y2, Y8, Y2
+	VMOVUPD 96(DI)(AX*8), Y8
+	VMULPD  96(DI)(BX*8), Y8, Y8
+	VADDPD  Y3, Y8, Y3
+	VMOVUPD 128(DI)(AX*8), Y8
+	VMULPD  128(DI)(BX*8), Y8, Y8
+	VADDPD  Y4, Y8, Y4
+	VMOVUPD 160(DI)(AX*8), Y8
+	VMULPD  160(DI)(BX*8), Y8, Y8
+	VADDPD  Y5, Y8, Y5
+	VMOVUPD 192(DI)(AX*8), Y8
+	VMULPD  192(DI)(BX*8), Y8, Y8
+	VADDPD  Y6, Y8, Y6
+	VMOVUPD 224(DI)(AX*8), Y8
+	VMULPD  224(DI)(BX*8), Y8, Y8
+	VADDPD  Y7, Y8, Y7
+	MOVL    12(SI), AX
+	ADDQ    $0x0000000c, SI
+	MOVQ    (R8)(AX*8), AX
+	JMP     AX
+
+// func mulAdd_block_held2_avx512<>()
+// Requires: AVX512F
+TEXT ·mulAdd_block_held2_avx512<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL    4(SI), AX
+	MOVL    8(SI), BX
+	VMOVUPD (DI)(AX*8), Z4
+	VMULPD  (DI)(BX*8), Z4, Z4
+	VADDPD  Z0, Z4, Z0
+	VMOVUPD 64(DI)(AX*8), Z4
+	VMULPD  64(DI)(BX*8), Z4, Z4
+	VADDPD  Z1, Z4, Z1
+	VMOVUPD 128(DI)(AX*8), Z4
+	VMULPD  128(DI)(BX*8), Z4, Z4
+	VADDPD  Z2, Z4, Z2
+	VMOVUPD 192(DI)(AX*8), Z4
+	VMULPD  192(DI)(BX*8), Z4, Z4
+	VADDPD  Z3, Z4, Z3
+	MOVL    12(SI), AX
+	ADDQ    $0x0000000c, SI
+	MOVQ    (R8)(AX*8), AX
+	JMP     AX
+
+// func mulAdd_block_held2_stores_avx2<>()
+// Requires: AVX
+TEXT ·mulAdd_block_held2_stores_avx2<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL    4(SI), AX
+	MOVL    8(SI), BX
+	VMOVUPD (DI)(AX*8), Y8
+	VMULPD  (DI)(BX*8), Y8, Y8
+	VADDPD  Y0, Y8, Y0
+	VMOVUPD 32(DI)(AX*8), Y8
+	VMULPD  32(DI)(BX*8), Y8, Y8
+	VADDPD  Y1, Y8, Y1
+	VMOVUPD 64(DI)(AX*8), Y8
+	VMULPD  64(DI)(BX*8), Y8, Y8
+	VADDPD  Y2, Y8, Y2
+	VMOVUPD 96(DI)(AX*8), Y8
+	VMULPD  96(DI)(BX*8), Y8, Y8
+	VADDPD  Y3, Y8, Y3
+	VMOVUPD 128(DI)(AX*8), Y8
+	VMULPD  128(DI)(BX*8), Y8, Y8
+	VADDPD  Y4, Y8, Y4
+	VMOVUPD 160(DI)(AX*8), Y8
+	VMULPD  160(DI)(BX*8), Y8, Y8
+	VADDPD  Y5, Y8, Y5
+	VMOVUPD 192(DI)(AX*8), Y8
+	VMULPD  192(DI)(BX*8), Y8, Y8
+	VADDPD  Y6, Y8, Y6
+	VMOVUPD 224(DI)(AX*8), Y8
+	VMULPD  224(DI)(BX*8), Y8, Y8
+	VADDPD  Y7, Y8, Y7
+	MOVL    12(SI), DX
+	VMOVUPD Y0, (DI)(DX*8)
+	VMOVUPD Y1, 32(DI)(DX*8)
+	VMOVUPD Y2, 64(DI)(DX*8)
+	VMOVUPD Y3, 96(DI)(DX*8)
+	VMOVUPD Y4, 128(DI)(DX*8)
+	VMOVUPD Y5, 160(DI)(DX*8)
+	VMOVUPD Y6, 192(DI)(DX*8)
+	VMOVUPD Y7, 224(DI)(DX*8)
+	MOVL    16(SI), AX
+	ADDQ    $0x00000010, SI
+	MOVQ    (R8)(AX*8), AX
+	JMP     AX
+
+// func mulAdd_block_held2_stores_avx512<>()
+// Requires: AVX512F
+TEXT ·mulAdd_block_held2_stores_avx512<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL    4(SI), AX
+	MOVL    8(SI), BX
+	VMOVUPD (DI)(AX*8), Z4
+	VMULPD  (DI)(BX*8), Z4, Z4
+	VADDPD  Z0, Z4, Z0
+	VMOVUPD 64(DI)(AX*8), Z4
+	VMULPD  64(DI)(BX*8), Z4, Z4
+	VADDPD  Z1, Z4, Z1
+	VMOVUPD 128(DI)(AX*8), Z4
+	VMULPD  128(DI)(BX*8), Z4, Z4
+	VADDPD  Z2, Z4, Z2
+	VMOVUPD 192(DI)(AX*8), Z4
+	VMULPD  192(DI)(BX*8), Z4, Z4
+	VADDPD  Z3, Z4, Z3
+	MOVL    12(SI), DX
+	VMOVUPD Z0, (DI)(DX*8)
+	VMOVUPD Z1, 64(DI)(DX*8)
+	VMOVUPD Z2, 128(DI)(DX*8)
+	VMOVUPD Z3, 192(DI)(DX*8)
+	MOVL    16(SI), AX
+	ADDQ    $0x00000010, SI
+	MOVQ    (R8)(AX*8), AX
+	JMP     AX
+
 // func fma_stores<>()
 // Requires: AVX, FMA3
 TEXT ·fma_stores<>(SB), NOSPLIT|NOFRAME, $0
@@ -8086,13 +8538,25 @@ DATA handlers_avx2<>+6080(SB)/8, $·select_held2<>(SB)
 DATA handlers_avx2<>+6088(SB)/8, $·select_held2_stores<>(SB)
 DATA handlers_avx2<>+6096(SB)/8, $·select_block_held2_avx2<>(SB)
 DATA handlers_avx2<>+6104(SB)/8, $·select_block_held2_stores_avx2<>(SB)
-DATA handlers_avx2<>+6152(SB)/8, $·fma_stores<>(SB)
-DATA handlers_avx2<>+6168(SB)/8, $·fma_block_stores_avx2<>(SB)
-DATA handlers_avx2<>+6408(SB)/8, $·fms_stores<>(SB)
-DATA handlers_avx2<>+6424(SB)/8, $·fms_block_stores_avx2<>(SB)
-DATA handlers_avx2<>+6664(SB)/8, $·fnma_stores<>(SB)
-DATA handlers_avx2<>+6680(SB)/8, $·fnma_block_stores_avx2<>(SB)
-GLOBL handlers_avx2<>(SB), RODATA|NOPTR, $6688
+DATA handlers_avx2<>+6144(SB)/8, $·mulAdd<>(SB)
+DATA handlers_avx2<>+6152(SB)/8, $·mulAdd_stores<>(SB)
+DATA handlers_avx2<>+6160(SB)/8, $·mulAdd_block_avx2<>(SB)
+DATA handlers_avx2<>+6168(SB)/8, $·mulAdd_block_stores_avx2<>(SB)
+DATA handlers_avx2<>+6208(SB)/8, $·mulAdd_held0<>(SB)
+DATA handlers_avx2<>+6216(SB)/8, $·mulAdd_held0_stores<>(SB)
+DATA handlers_avx2<>+6224(SB)/8, $·mulAdd_block_held0_avx2<>(SB)
+DATA handlers_avx2<>+6232(SB)/8, $·mulAdd_block_held0_stores_avx2<>(SB)
+DATA handlers_avx2<>+6336(SB)/8, $·mulAdd_held2<>(SB)
+DATA handlers_avx2<>+6344(SB)/8, $·mulAdd_held2_stores<>(SB)
+DATA handlers_avx2<>+6352(SB)/8, $·mulAdd_block_held2_avx2<>(SB)
+DATA handlers_avx2<>+6360(SB)/8, $·mulAdd_block_held2_stores_avx2<>(SB)
+DATA handlers_avx2<>+6408(SB)/8, $·fma_stores<>(SB)
+DATA handlers_avx2<>+6424(SB)/8, $·fma_block_stores_avx2<>(SB)
+DATA handlers_avx2<>+6664(SB)/8, $·fms_stores<>(SB)
+DATA handlers_avx2<>+6680(SB)/8, $·fms_block_stores_avx2<>(SB)
+DATA handlers_avx2<>+6920(SB)/8, $·fnma_stores<>(SB)
+DATA handlers_avx2<>+6936(SB)/8, $·fnma_block_stores_avx2<>(SB)
+GLOBL handlers_avx2<>(SB), RODATA|NOPTR, $6944
 
 // func runAVX2(code []uint32, memory []float64)
 TEXT ·runAVX2(SB), NOSPLIT|NOFRAME, $0-48
@@ -8292,13 +8756,25 @@ DATA handlers_avx512<>+6080(SB)/8, $·select_held2<>(SB)
 DATA handlers_avx512<>+6088(SB)/8, $·select_held2_stores<>(SB)
 DATA handlers_avx512<>+6096(SB)/8, $·select_block_held2_avx512<>(SB)
 DATA handlers_avx512<>+6104(SB)/8, $·select_block_held2_stores_avx512<>(SB)
-DATA handlers_avx512<>+6152(SB)/8, $·fma_stores<>(SB)
-DATA handlers_avx512<>+6168(SB)/8, $·fma_block_stores_avx512<>(SB)
-DATA handlers_avx512<>+6408(SB)/8, $·fms_stores<>(SB)
-DATA handlers_avx512<>+6424(SB)/8, $·fms_block_stores_avx512<>(SB)
-DATA handlers_avx512<>+6664(SB)/8, $·fnma_stores<>(SB)
-DATA handlers_avx512<>+6680(SB)/8, $·fnma_block_stores_avx512<>(SB)
-GLOBL handlers_avx512<>(SB), RODATA|NOPTR, $6688
+DATA handlers_avx512<>+6144(SB)/8, $·mulAdd<>(SB)
+DATA handlers_avx512<>+6152(SB)/8, $·mulAdd_stores<>(SB)
+DATA handlers_avx512<>+6160(SB)/8, $·mulAdd_block_avx512<>(SB)
+DATA handlers_avx512<>+6168(SB)/8, $·mulAdd_block_stores_avx512<>(SB)
+DATA handlers_avx512<>+6208(SB)/8, $·mulAdd_held0<>(SB)
+DATA handlers_avx512<>+6216(SB)/8, $·mulAdd_held0_stores<>(SB)
+DATA handlers_avx512<>+6224(SB)/8, $·mulAdd_block_held0_avx512<>(SB)
+DATA handlers_avx512<>+6232(SB)/8, $·mulAdd_block_held0_stores_avx512<>(SB)
+DATA handlers_avx512<>+6336(SB)/8, $·mulAdd_held2<>(SB)
+DATA handlers_avx512<>+6344(SB)/8, $·mulAdd_held2_stores<>(SB)
+DATA handlers_avx512<>+6352(SB)/8, $·mulAdd_block_held2_avx512<>(SB)
+DATA handlers_avx512<>+6360(SB)/8, $·mulAdd_block_held2_stores_avx512<>(SB)
+DATA handlers_avx512<>+6408(SB)/8, $·fma_stores<>(SB)
+DATA handlers_avx512<>+6424(SB)/8, $·fma_block_stores_avx512<>(SB)
+DATA handlers_avx512<>+6664(SB)/8, $·fms_stores<>(SB)
+DATA handlers_avx512<>+6680(SB)/8, $·fms_block_stores_avx512<>(SB)
+DATA handlers_avx512<>+6920(SB)/8, $·fnma_stores<>(SB)
+DATA handlers_avx512<>+6936(SB)/8, $·fnma_block_stores_avx512<>(SB)
+GLOBL handlers_avx512<>(SB), RODATA|NOPTR, $6944
 
 // func runAVX512(code []uint32, memory []float64)
 TEXT ·runAVX512(SB), NOSPLIT|NOFRAME, $0-48

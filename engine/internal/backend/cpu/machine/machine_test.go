@@ -3,6 +3,8 @@ package machine
 import (
 	"math"
 	"math/rand/v2"
+	"os"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -73,5 +75,16 @@ func TestEveryOpcodeAgreesWithThePortableEngine(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// avo hands these out once the first sixteen are taken, and a processor with AVX-512 would never tell.
+func TestKernelsNeedNoRegisterThatAVX2Lacks(t *testing.T) {
+	text, err := os.ReadFile("kernels_amd64.s")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if register := regexp.MustCompile(`\b[XY](1[6-9]|[23]\d)\b`).Find(text); register != nil {
+		t.Errorf("the kernels use %s", register)
 	}
 }

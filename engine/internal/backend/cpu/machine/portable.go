@@ -52,6 +52,8 @@ func runScalars(code []uint32, memory []float64) []uint32 {
 			held = x - y
 		case isa.Mul:
 			held = float64(x * y)
+		case isa.MulAdd:
+			held = float64(x*y) + z
 		default:
 			held = apply(op, x, y, z)
 		}
@@ -135,6 +137,10 @@ func applyToBlock(op isa.Op, out, x, y, z *block) {
 		for i := range out {
 			out[i] = x[i] * y[i]
 		}
+	case isa.MulAdd:
+		for i := range out {
+			out[i] = float64(x[i]*y[i]) + z[i]
+		}
 	case isa.Div:
 		for i := range out {
 			out[i] = x[i] / y[i]
@@ -146,7 +152,7 @@ func applyToBlock(op isa.Op, out, x, y, z *block) {
 	}
 }
 
-// apply has the element-wise operations but Add, Sub and Mul.
+// apply has the element-wise operations but Add, Sub, Mul and MulAdd.
 func apply(op isa.Op, x, y, z float64) float64 {
 	switch op {
 	case isa.Neg:

@@ -86,8 +86,9 @@ func (h *handler) elementWise() {
 	for i, out := range h.accumulator {
 		var x [3]Op
 		for k := range operands {
-			// Only the last operand can come straight from memory, and no scalar, as that would read two.
-			if x[k] = operands[k][i]; k < len(operands)-1 || h.lanes == 1 {
+			// Only the last operand of a step can come straight from memory, and no scalar, as that would read two.
+			last := k == len(operands)-1 || k == 1 && h.opcode.Op() == isa.MulAdd
+			if x[k] = operands[k][i]; !last || h.lanes == 1 {
 				x[k] = h.inRegister(x[k])
 			}
 		}
@@ -107,6 +108,12 @@ func (h *handler) operation(op isa.Op) func(x, y, z, out Op) {
 	case isa.Select:
 		zero := h.constant(0)
 		return func(x, y, z, out Op) { h.blend(h.compare(isa.Equal, x, zero), z, y, out) }
+	case isa.MulAdd:
+		return func(x, y, z, out Op) {
+			product := h.register()
+			VMULPD(y, x, product)
+			VADDPD(z, product, out)
+		}
 	case isa.FMA, isa.FMS, isa.FNMA:
 		fused := map[isa.Op]func(...Op){isa.FMA: VFMADD213PD, isa.FMS: VFMSUB213PD, isa.FNMA: VFNMADD213PD}[op]
 		return func(x, y, z, out Op) {
