@@ -188,5 +188,6 @@ func filesIn(folder string) ([]string, error) {
 
 // PathIn joins a folder and a name without cleaning them, which would change the meaning of "link/..".
 func PathIn(folder, name string) string {
-	return strings.TrimRight(folder, "/"+string(filepath.Separator)) + string(filepath.Separator) + name
+	isSeparator := func(r rune) bool { return r == '/' || r == filepath.Separator }
+	return strings.TrimRightFunc(folder, isSeparator) + string(filepath.Separator) + name
 }

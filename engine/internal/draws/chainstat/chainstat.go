@@ -6,11 +6,9 @@
 package chainstat
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -35,9 +33,11 @@ func Summarise(chains [][]float64) Summary {
 	s.Q75, s.Q95 = Quantile(sorted, 0.75), Quantile(sorted, 0.95)
 
 	halves := Split(chains)
-	scores := normalScores(halves)
-	folded := mapped(halves, func(x float64) float64 { return math.Abs(x - s.Q50) })
-	s.Rhat, s.ESSBulk = max(rhat(scores), rhat(normalScores(folded))), ESS(scores)
+	order := rankingOf(halves)
+	scores := order.normalScores(len(halves))
+	if s.ESSBulk = ESS(scores); math.Abs(s.Q50) <= math.MaxFloat64 {
+		s.Rhat = max(rhat(scores), rhat(order.folded(s.Q50).normalScores(len(halves))))
+	}
 
 	largest := max(-sorted[0], sorted[len(sorted)-1])
 	if math.IsInf(largest, 0) {
@@ -100,36 +100,6 @@ func mapped(chains [][]float64, f func(float64) float64) [][]float64 {
 		}
 	}
 	return results
-}
-
-// normalScores replaces each draw by the normal quantile of its rank among all. Ties share their mean rank.
-func normalScores(chains [][]float64) [][]float64 {
-	type entry struct {
-		value float64
-		score *float64
-	}
-	scores := mapped(chains, func(x float64) float64 { return x })
-	entries := make([]entry, 0, len(chains)*len(chains[0]))
-	for _, c := range scores {
-		for i, x := range c {
-			entries = append(entries, entry{x, &c[i]})
-		}
-	}
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.value, b.value) })
-	for start, end := 0, 0; start < len(entries); start = end {
-		for end++; end < len(entries) && entries[end].value == entries[start].value; {
-			end++
-		}
-		rank := float64(start+1+end) / 2
-		score := mathext.NormalQuantile((rank - 3.0/8) / (float64(len(entries)) + 1.0/4))
-		if math.IsNaN(entries[start].value) {
-			score = math.NaN()
-		}
-		for _, e := range entries[start:end] {
-			*e.score = score
-		}
-	}
-	return scores
 }
 
 func isConstant(chains [][]float64) bool {

@@ -97,3 +97,10 @@ func TestChainsOfUnequalLength(t *testing.T) {
 		t.Errorf("the extra draw must count in the mean and not in the ESS: %+v", got)
 	}
 }
+
+func BenchmarkSummarise(b *testing.B) {
+	chains := series(4, 1000, 0.3)
+	for b.Loop() {
+		Summarise(chains)
+	}
+}
