@@ -1,11 +1,18 @@
 // Package stan compiles a subset of the Stan language, with its data, to the IR.
+//
+// The checker resolves every name and type, and turns the program into
+// closures. Running those once, on the data and with symbolic parameters,
+// traces the model. docs/stan.md describes the subset.
 package stan
 
 import (
 	"context"
-	"errors"
+	"fmt"
 
 	"github.com/ulpscope/ulpscope/engine/internal/ir"
+	"github.com/ulpscope/ulpscope/engine/internal/stan/dataset"
+	"github.com/ulpscope/ulpscope/engine/internal/stan/syntax"
+	"github.com/ulpscope/ulpscope/engine/internal/stan/trace"
 )
 
 // Source is the text of a model or of a JSON file, and the name that errors give it.
@@ -16,23 +23,69 @@ type Source struct {
 // Model is a Stan program traced on its data.
 type Model struct {
 	Graph *ir.Graph
-	// Density is the log density with its Jacobian, and then its gradient.
+	// Density is the log density with its Jacobian, and then its gradient. Where
+	// a check fails the density is −∞ or NaN, and the gradient means nothing.
 	Density []ir.Value
-	// Outputs are the parameters and transformed parameters, constrained, and Names their names.
+	// Outputs are the parameters and transformed parameters, constrained, in CmdStan's order. Names has their names.
 	Outputs []ir.Value
 	Names   []string
 	// UnconstrainedNames has one name for each parameter of Graph.
 	UnconstrainedNames []string
 	// Notices tell of what was skipped.
 	Notices []string
+
+	parameters []parameter
 }
 
 // Compile checks a program and traces it on its data. The zero Source stands for no data.
 func Compile(ctx context.Context, program, data Source) (*Model, error) {
-	return nil, errors.ErrUnsupported
+	return compile(ctx, program, data, trace.Limits{Nodes: 10_000_000, Work: 400_000_000})
 }
 
-// Unconstrain overwrites the elements of point whose parameters init gives, and counts them.
-func (m *Model) Unconstrain(ctx context.Context, init Source, point []float64) (given int, err error) {
-	return 0, errors.ErrUnsupported
+func compile(ctx context.Context, program, data Source, limits trace.Limits) (model *Model, err error) {
+	tree, err := syntax.Parse(program.Name, program.Text)
+	if err != nil {
+		return nil, err
+	}
+	defer syntax.Catch(&err)
+	checked := check(program.Name, tree)
+	r := &run{Tracer: trace.New(ctx, program.Name, limits), model: &Model{Notices: checked.notices}, dataName: data.Name}
+	if data != (Source{}) {
+		if r.data, err = dataset.Parse(data.Name, data.Text); err != nil {
+			return nil, err
+		}
+	}
+	r.program(checked)
+	if r.Parameters() == 0 {
+		return nil, fmt.Errorf("%s has no parameters, so there is nothing to sample", program.Name)
+	}
+	r.model.Density = r.Density(checked.target, checked.checks)
+	// A copy lets the builder's tables go.
+	graph := r.Graph
+	r.model.Graph = &graph
+	return r.model, nil
+}
+
+// output makes a variable part of each draw, with its first index varying fastest.
+func (m *Model) output(name string, x trace.Tensor) {
+	for _, i := range columnMajor(x.Shape, 0, len(x.Cells)) {
+		m.Outputs, m.Names = append(m.Outputs, x.Cells[i]), append(m.Names, trace.ElementName(name, x.Shape, i))
+	}
+}
+
+// columnMajor lists a tensor's cells with the dimensions from the given one on in reverse order.
+func columnMajor(shape []int, from, size int) []int {
+	order, sizes := make([]int, size), shape[from:]
+	inner := 1
+	for _, n := range sizes {
+		inner *= n
+	}
+	for i := range order {
+		rest, cell := i%inner, 0
+		for _, n := range sizes {
+			cell, rest = cell*n+rest%n, rest/n
+		}
+		order[i] = i - i%inner + cell
+	}
+	return order
 }

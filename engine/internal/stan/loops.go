@@ -1,0 +1,87 @@
+package stan
+
+import (
+	"github.com/ulpscope/ulpscope/engine/internal/ir"
+	"github.com/ulpscope/ulpscope/engine/internal/stan/library"
+	"github.com/ulpscope/ulpscope/engine/internal/stan/syntax"
+	"github.com/ulpscope/ulpscope/engine/internal/stan/trace"
+)
+
+func (c *checker) loopBody(body syntax.Statement) statement {
+	c.loops++
+	defer func() { c.loops-- }()
+	return c.statement(body)
+}
+
+// iterate runs a body while next prepares another iteration. The count is 0 if it is unknown.
+func (r *run) iterate(s trace.Spot, count int, next func(i int) bool, body statement) flow {
+	outer, scopes := r.Scope, r.Loop(s, count)
+	ended := proceeds
+	for i := 0; (ended == proceeds || ended == continues) && next(i); i++ {
+		r.Spend(s.At, statementWork)
+		r.Scope = scopes(i)
+		ended = body(r)
+	}
+	if r.Scope = outer; ended == returns {
+		return returns
+	}
+	return proceeds
+}
+
+func (c *checker) whileLoop(s *syntax.While) statement {
+	condition, body, spot := c.scalar(s.Condition, "a condition"), c.loopBody(s.Body), c.spot(s.At)
+	return func(r *run) flow {
+		return r.iterate(spot, 0, func(int) bool {
+			x, constant := r.Constant(condition(r))
+			if !constant {
+				r.FailAt(s.At, "a while loop whose condition depends on the parameters is not supported")
+			}
+			return x != 0
+		}, body)
+	}
+}
+
+// elements gives the count of a loop's values, and each of them.
+type elements func(*run) (int, func(i int) trace.Tensor)
+
+func (c *checker) forLoop(s *syntax.For) statement {
+	defer c.forget(len(c.names))
+	of, values := c.loopValues(s.Over)
+	slot := c.declare(s.At, s.Name, of, "it is a loop's variable")
+	body, spot := c.loopBody(s.Body), c.spot(s.At)
+	return func(r *run) flow {
+		count, element := values(r)
+		return r.iterate(spot, count, func(i int) bool {
+			if i < count {
+				r.variables[slot] = element(i)
+			}
+			return i < count
+		}, body)
+	}
+}
+
+func (c *checker) loopValues(over *syntax.Expr) (library.Type, elements) {
+	if over.Kind == syntax.Range {
+		first, last := c.integer(over.Operands[0], "a loop bound"), c.integer(over.Operands[1], "a loop bound")
+		return intType, func(r *run) (int, func(int) trace.Tensor) {
+			from := first(r)
+			return max(0, last(r)-from+1), func(i int) trace.Tensor { return r.Scalar(r.Data(float64(from + i))) }
+		}
+	}
+	container := c.expression(over)
+	switch {
+	case container.of.IsScalar():
+		c.fail(over.At, "a loop runs over a range such as 1:N or over a container, and this is %s", container.of)
+	case container.of.Dims > 0:
+		return library.Type{Base: container.of.Base, Dims: container.of.Dims - 1}, func(r *run) (int, func(int) trace.Tensor) {
+			x := container.trace(r)
+			return x.Shape[0], x.Row
+		}
+	}
+	return realType, func(r *run) (int, func(int) trace.Tensor) {
+		x := container.trace(r)
+		order := columnMajor(x.Shape, 0, len(x.Cells))
+		r.Spend(over.At, len(order))
+		return len(order), func(i int) trace.Tensor { return trace.Tensor{Cells: []ir.Value{x.Cells[order[i]]}} }
+	}
+}
