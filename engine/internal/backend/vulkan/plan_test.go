@@ -200,6 +200,22 @@ func TestCodeDoesNotGrowWithTheData(t *testing.T) {
 	}
 }
 
+func TestALongModelSharesItsCode(t *testing.T) {
+	b := ir.NewBuilder()
+	x := b.Parameter()
+	for i := range 3000 {
+		x = b.Apply(ir.Log1p, b.Mul(x, b.Data(float64(i+2))))
+	}
+	m := irtest.Model{Name: "long", Graph: &b.Graph, Results: append([]ir.Value{x}, b.Gradient(x)...)}
+	program := m.Graph.Schedule(m.Results, ir.Variant{})
+	apart := writeShader(newArithmetic(demanding(), true), newPlan(program, 0), false)
+	c, err := compile(t.Context(), program, demanding(), settings{iterations: iterationBudget, weight: weightLimit})
+	if err != nil || apart.weight() <= weightLimit || c.weight() > 100 {
+		t.Errorf("the weight went from %d to %d, error %v", apart.weight(), c.weight(), err)
+	}
+	simulate(t, m, ir.Variant{}, lanes, []float64{0.5})
+}
+
 func TestPiecesGiveTheirNumbers(t *testing.T) {
 	random, fitted := rand.New(rand.NewPCG(1, 1)), 0
 	for range 2000 {

@@ -45,6 +45,12 @@ func TestVariantsKeepEveryBit(t *testing.T) {
 	}
 }
 
+func TestTheExampleKeepsEveryBit(t *testing.T) {
+	r, m := newRig(t), regime(t)
+	program := m.Graph.Schedule(m.Results, ir.Variant{})
+	r.agree(m.Name, r.open(program), program, append(mixedRequests(m)[1:], trajectory(m, 9, 1e-5, backend.MaxSteps))...)
+}
+
 func TestLargeModelsKeepEveryBit(t *testing.T) {
 	r := newRig(t)
 	for _, m := range irtest.Models(*observations) {
@@ -96,6 +102,7 @@ func TestACapOnLoopsIsNeverSilent(t *testing.T) {
 		t.Fatalf("%d rounds are too few", b.budget.rounds)
 	}
 	if err := b.Advance(t.Context(), []backend.Request{request}); err != nil {
+		t.Log(err)
 		wantError(t, err, "cut the shader's loops short")
 	} else {
 		r.agree(m.Name, b, program, request)
