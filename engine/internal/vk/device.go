@@ -187,7 +187,7 @@ func (d *Device) Close() error {
 
 // waitFor waits for the submitted work, and clears busy if it has ended.
 func (d *Device) waitFor(limit time.Duration) result {
-	r := d.instance.direct("vkWaitForFences", uintptr(d.device), 1, addressOf(&d.done), 1, uintptr(limit.Nanoseconds()))
+	r := result(d.instance.direct("vkWaitForFences", uintptr(d.device), 1, addressOf(&d.done), 1, uintptr(limit.Nanoseconds())))
 	if r == success || r == errorDeviceLost {
 		d.busy = false
 	}

@@ -66,6 +66,32 @@ func TestRunsSeeTheHostsWritesAndEachOthers(t *testing.T) {
 	}
 }
 
+func TestUploadsReachALocalBuffer(t *testing.T) {
+	device := vktest.Open(t)
+	const words = 3000 * lanes // more than one copy takes
+	step, err1 := device.NewLocalBuffer(words)
+	total, err2 := device.NewBuffer(words)
+	if err := errors.Join(err1, err2); err != nil {
+		t.Fatal(err)
+	}
+	want := make([]uint64, words)
+	for i := range want {
+		want[i] = uint64(i)
+	}
+	pipeline, err := device.NewPipeline(accumulator(), step, total)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx := t.Context()
+	if err := errors.Join(device.Upload(ctx, step, 5, want[5:]), device.Upload(ctx, step, 0, want[:5]), pipeline.Run(ctx, words/lanes)); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(total.Words, want) {
+		t.Error("the shader didn't see what was uploaded")
+	}
+	wantError(t, device.Upload(ctx, step, 1, want), "no room")
+}
+
 func TestLimitsAreErrors(t *testing.T) {
 	device := vktest.Open(t)
 	pipeline, step, _ := newAccumulator(t, device)

@@ -85,12 +85,14 @@ func (c commands) do(name string, args ...any) { invoke(c.address(name), args...
 
 // direct is call or do without reflection or allocation, for what every run needs.
 // The caller keeps whatever the arguments point to alive, and on the heap.
-func (c commands) direct(name string, args ...uintptr) result {
-	return result(callC(c.address(name), c.arguments[:copy(c.arguments[:], args)]))
+func (c commands) direct(name string, args ...uintptr) uintptr {
+	return callC(c.address(name), c.arguments[:copy(c.arguments[:], args)])
 }
 
 // check is direct for a function that returns a VkResult.
-func (c commands) check(name string, args ...uintptr) error { return c.direct(name, args...).of(name) }
+func (c commands) check(name string, args ...uintptr) error {
+	return result(c.direct(name, args...)).of(name)
+}
 
 func addressOf[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }
 

@@ -180,7 +180,7 @@ func (p *planner) addMap(stage *ir.Stage) {
 	count := stage.Instructions[0].Count
 	starts, tasks := inOrder(count), make([]*task, len(stage.Instructions))
 	for i, in := range stage.Instructions {
-		t := &task{op: in.Op, narrow: in.Narrow, starts: starts, dest: ir.Operand{Base: in.Dest, Stride: 1}, local: in.Local}
+		t := &task{kind: apply, op: in.Op, narrow: in.Narrow, starts: starts, dest: ir.Operand{Base: in.Dest, Stride: 1}, local: in.Local}
 		for _, o := range in.Operands {
 			lowered := operand{Operand: p.placed(o), uniform: o.From < 0 && o.Index == nil && o.Stride == 0}
 			if o.From >= 0 {
@@ -219,7 +219,7 @@ func (p *planner) addScalar(t *task) {
 func (p *planner) markStores() {
 	loaded := make([]bool, p.size)
 	mark := func(address int, uniform bool) {
-		if address >= 0 && !(uniform && p.scalars[address]) {
+		if address >= 0 && (!uniform || !p.scalars[address]) {
 			loaded[address] = true
 		}
 	}

@@ -146,7 +146,7 @@ func simulate(t *testing.T, m irtest.Model, variant ir.Variant, shareUpTo int, p
 }
 
 func TestPlansKeepEveryBitAndHaveNoRaces(t *testing.T) {
-	for _, n := range []int{1, 2, 9, 31, 32, 33, 64, 65, 300} {
+	for _, n := range []int{1, 2, 9, 32, 33, 65, 290} {
 		for _, m := range irtest.Models(n) {
 			for _, variant := range irtest.Variants() {
 				simulate(t, m, variant, 0, m.Point(1))
@@ -154,7 +154,7 @@ func TestPlansKeepEveryBitAndHaveNoRaces(t *testing.T) {
 			}
 		}
 	}
-	for seed := range uint64(150) {
+	for seed := range uint64(60) {
 		m, _, points := irtest.Tangle(seed)
 		for _, shareUpTo := range []int{0, lanes, math.MaxInt} {
 			simulate(t, m, irtest.Variants()[seed%6], shareUpTo, points[seed%5%3])

@@ -57,7 +57,7 @@ func (p *planner) addShared(stages []ir.Stage) {
 }
 
 func (w *weaver) strandFor(in *ir.Instruction) *strand {
-	return w.newStrand(&task{op: in.Op, narrow: in.Narrow}, len(in.Operands))
+	return w.newStrand(&task{kind: apply, op: in.Op, narrow: in.Narrow}, len(in.Operands))
 }
 
 func (w *weaver) newSummer(sums ...*ir.Instruction) summer {

@@ -88,14 +88,14 @@ func newRunner(ctx context.Context, device *vk.Device, program *ir.Program, s se
 	}
 	p := c.plan
 	r := &runner{settings: s, device: device, budget: c.budget, mailbox: mailbox{p.parameters}}
-	tables := append(c.tables, make([]int32, 2-len(c.tables)%2)...) // whole words, and at least one
-	if needed := max(len(p.constants)+p.size, len(tables)/2, r.mailbox.words()); needed > s.words {
+	c.tables = append(c.tables, make([]int32, 2-len(c.tables)%2)...) // whole words, and at least one
+	if needed := max(len(p.constants)+p.size, len(c.tables)/2, r.mailbox.words()); needed > s.words {
 		const wordsInMiB = 1 << 17
 		return nil, fmt.Errorf("one chain needs a buffer of %d MiB, and the device allows %d MiB; use less data, another device or the backend cpu",
 			(needed+wordsInMiB-1)/wordsInMiB, s.words/wordsInMiB)
 	}
 	r.width = min(s.chains, (s.words-len(p.constants))/p.size, s.words/r.mailbox.words(), device.MaxGroups())
-	buffers, err := r.newBuffers(ctx, p, view[uint64](tables))
+	buffers, err := r.newBuffers(ctx, p, view[uint64](c.tables))
 	if err != nil {
 		return nil, fmt.Errorf("making room for %d chains: %w", r.width, err)
 	}
