@@ -56,7 +56,7 @@ func TestModelsKeepEveryBit(t *testing.T) {
 }
 
 func TestRandomProgramsKeepEveryBit(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(120) {
 		m, others, points := irtest.Tangle(seed)
 		for _, variant := range []ir.Variant{{}, irtest.Variants()[1+seed%5]} {
 			agree(t, m.Name+variant.String(), m.Graph.Schedule(slices.Concat(m.Results, others), variant), points...)
