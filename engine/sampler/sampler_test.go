@@ -109,7 +109,7 @@ func regime(t *testing.T) (string, Options) {
 }
 
 // The digest holds on every processor. It changes only if the model's graph or the
-// sampler does. Check arm64 with GOARCH=arm64 go test -exec qemu-aarch64.
+// sampler does. Check arm64 with GOARCH=arm64 go test -tags novulkan -exec qemu-aarch64.
 const regimeDigest = "192ce6dd97a865bae0ba3417176ce2f4053df617e34d53289bb7d1d7e1f7de56"
 
 func TestSameBitsOnAnyCores(t *testing.T) {

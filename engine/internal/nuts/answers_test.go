@@ -1,3 +1,6 @@
+// These take a million draws, and the race detector would find nothing in them that it misses in the others.
+//go:build !race
+
 package nuts
 
 import (

@@ -67,6 +67,7 @@ func TestVerdicts(t *testing.T) {
 		{shift(0.1), finding.Inconclusive, "The chains may not have mixed: R-hat is 1.0"},
 		{func(c chains) { c[0].Divergent[5] = 1 }, finding.Inconclusive, "1 of 4,000 draws (0.025%) diverged"},
 		{func(c chains) { fill(c[0].Divergent[:40], 1) }, finding.Fail, "40 of 4,000 draws (1%) diverged"},
+		{each(func(c *draws.Chain) { fill(c.Divergent[1:], 1) }), finding.Fail, "3,996 of 4,000 draws (99%) diverged"},
 		{func(c chains) { fill(c[0].Depth[:8], 10) }, finding.Pass, "8 of 4,000 draws (0.2%) hit the maximum tree depth"},
 		{func(c chains) { slices.Sort(c[2].Energy) }, finding.Inconclusive, "in chain 3, so the tails"},
 		{func(c chains) { c[3].Values[1][7] = math.NaN() }, finding.Fail, "b is NaN or missing in 1 of 4,000 draws."},

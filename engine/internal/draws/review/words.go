@@ -25,7 +25,11 @@ func others(n int, noun, state string) string {
 
 // share is "12 of 4,000 draws (0.3%)".
 func (r *reviewer) share(n int) string {
-	return fmt.Sprintf("%s of %s (%s%%)", number(n), plural(r.Draws, "draw"), finding.Short(100*float64(n)/float64(r.Draws), 2))
+	percent := 100 * float64(n) / float64(r.Draws)
+	if n < r.Draws {
+		percent = min(percent, 99) // only all of them are 100%
+	}
+	return fmt.Sprintf("%s of %s (%s%%)", number(n), plural(r.Draws, "draw"), finding.Short(percent, 2))
 }
 
 // rhatText never rounds a good R-hat up to the threshold.
