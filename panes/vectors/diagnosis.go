@@ -14,8 +14,8 @@ import (
 )
 
 func (p *pane) arrangeDiagnosis() {
-	if f := p.file(); f != nil && p.diagnosis.Lines == nil {
-		p.diagnosis.Lines = page.Indent(p.diagnose(f, min(max(p.width-2, 1), proseWidth)), 1)
+	if p.diagnosis.Lines == nil {
+		p.diagnosis.Lines = page.Indent(p.diagnose(p.file(), min(max(p.width-2, 1), proseWidth)), 1)
 	}
 	p.diagnosis.Clamp(p.height)
 }

@@ -1,7 +1,6 @@
 package vectors
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -58,6 +57,8 @@ func (p *pane) outcome(f *file) string {
 		return cases + " checked so far."
 	case f.Cases == 0:
 		return "No vector was checked."
+	case f.Failed == 0 && f.Cases == 1:
+		text = "Its one vector passes."
 	case f.Failed == 0:
 		text = "All " + cases + " pass."
 	case f.Cause == nil:
@@ -68,13 +69,13 @@ func (p *pane) outcome(f *file) string {
 		text = finding.Count(f.Failed) + " of " + cases + " fail, explained by " + f.Explanation + "."
 	}
 	if f.Permitted > 0 {
-		text += fmt.Sprintf(" %s of them are within %s.", finding.Count(f.Permitted), p.rulesName())
+		text += " Within " + p.rulesName() + ": " + finding.Count(f.Permitted) + "."
 	}
 	if !f.FlagsChecked {
 		text += " Flags went unchecked."
 	}
 	if f.NotRun > 0 {
-		text += sentence(" " + finding.Count(f.NotRun) + " were not run: " + f.NotRunReason)
+		text += sentence(" " + finding.Count(f.NotRun) + " more could not run: " + f.NotRunReason)
 	}
 	if f.Disputed > 0 {
 		text += " The file's own result is wrong in " + finding.Plural(f.Disputed, "vector") + "."

@@ -39,8 +39,9 @@ type functionRow struct {
 	// cells holds indexes of files, for each rounding mode that has any.
 	cells map[softfloat.Rounding][]int
 	// causes are those of its files, each once.
-	causes  []string
-	failing bool
+	causes []string
+	// failing is whether any vector differs, and breaching whether one does so against the target's rules.
+	failing, breaching bool
 }
 
 func (p *pane) newGrid() *grid {
@@ -51,7 +52,8 @@ func (p *pane) newGrid() *grid {
 			g.functions = append(g.functions, functionRow{name: f.Function, cells: map[softfloat.Rounding][]int{}})
 		}
 		row, rounding := &g.functions[len(g.functions)-1], f.mode.Rounding
-		row.cells[rounding], row.failing = append(row.cells[rounding], index), row.failing || f.Failed > 0
+		row.cells[rounding] = append(row.cells[rounding], index)
+		row.failing, row.breaching = row.failing || f.Failed > 0, row.breaching || f.Failed > f.Permitted
 		if cause := causeOf(f); cause != "" && !slices.Contains(row.causes, cause) {
 			row.causes = append(row.causes, cause)
 		}
@@ -68,9 +70,6 @@ func (p *pane) newGrid() *grid {
 
 func (p *pane) arrangeMatrix() {
 	m, f := &p.matrix, p.file()
-	if f == nil {
-		return
-	}
 	if m.grid == nil {
 		m.grid = p.newGrid()
 	}

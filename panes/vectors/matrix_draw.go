@@ -113,6 +113,8 @@ func (p *pane) drawCell(indexes []int, detail detail) styled.Line {
 		line = line.Add(pen, " "+count(sum.Failed)).Add(styled.Plain, "/"+count(sum.Cases))
 	case sum.Failed > 0:
 		line = line.Add(pen, " "+count(sum.Failed))
+	case glyph == notRunGlyph && detail >= bareCounts:
+		return line
 	case glyph == notRunGlyph:
 		return line.Add(pen, " not run")
 	default:
@@ -172,7 +174,11 @@ func (p *pane) drawFunction(row *functionRow, isCursor bool) styled.Line {
 	}
 	line := p.drawGutter(isCursor && !p.matrix.picking, marked).Join(p.highlight(row.name).Fit(g.layout.name), cells)
 	if room := p.width - line.Width() - 1; room >= 8 && len(row.causes) > 0 {
-		line = line.Space(1).Join(styled.Text(p.pens.Fail, strings.Join(row.causes, ", ")).Cut(room))
+		pen := p.pens.Tolerated
+		if row.breaching {
+			pen = p.pens.Fail
+		}
+		line = line.Space(1).Join(styled.Text(pen, strings.Join(row.causes, ", ")).Cut(room))
 	}
 	return line
 }

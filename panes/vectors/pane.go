@@ -106,6 +106,9 @@ func (p *pane) arrange() {
 	if p.opening {
 		p.open()
 	}
+	if p.file() == nil {
+		return
+	}
 	switch p.view {
 	case matrixView:
 		p.arrangeMatrix()

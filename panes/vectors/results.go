@@ -116,7 +116,11 @@ func (p *pane) listFiles() {
 		} else {
 			f.rank = len(functions) // a newer ulpscope's, perhaps
 		}
+		// A session may hold anything, so the spec alone places a file in the matrix.
 		f.File = result
+		if f.Function = f.Spec; f.rank < len(functions) {
+			f.Function = f.function.String()
+		}
 	}
 	if !p.running && p.chosen >= len(p.files) && len(p.files) > 0 {
 		p.choose(0)

@@ -118,7 +118,7 @@ func TestUnfinishedFileIsNoPass(t *testing.T) {
 func TestRerunKeepsThePlace(t *testing.T) {
 	c := folder(t)
 	d := browse(t, c, 100, 20)
-	d.Press("enter :555")
+	d.Press("enter :400 enter")
 	before := d.Screen()
 	d.Tell(panes.StartMsg{Request: c.request}, panes.SourceMsg{Source: &partial{source: c.source}})
 	d.Flush()
@@ -192,6 +192,22 @@ func TestRandomKeysAndSizes(t *testing.T) {
 	}
 }
 
+func TestDamagedFindingKeepsTheLayout(t *testing.T) {
+	c := folder(t)
+	intact := string(c.finding.Figures)
+	for seed, damage := range [][2]string{
+		{`"spec":"f32_add"`, `"spec":"f256_\u001b[2Jadd"`}, {`"function":"f64_mul"`, `"function":"\u001b]0;温\u0007"`},
+		{`"cases":`, `"cases":-99999`}, {`"first_line":`, `"first_line":-`}, {`"class":"`, `"class":"\u001b\n`},
+		{`"got":"`, `"got":"x`}, {`"files":`, `"other":`}, {`"cause":"`, `"cause":"+\r+`},
+	} {
+		if !strings.Contains(intact, damage[0]) {
+			t.Fatalf("the figures lack %s", damage[0])
+		}
+		c.finding.Figures = []byte(strings.ReplaceAll(intact, damage[0], damage[1]))
+		stored(t, c).monkey(c, rand.New(rand.NewPCG(uint64(seed), 5)), 100)
+	}
+}
+
 func TestEveryFunctionIsExplainedAtEverySize(t *testing.T) {
 	random, files := rand.New(rand.NewPCG(3, 3)), map[string]string{}
 	for _, f := range softfloat.Functions() {
@@ -238,7 +254,7 @@ func TestScrollingOneLineSendsLittle(t *testing.T) {
 func BenchmarkKeyToFrame(b *testing.B) {
 	c := run(b, map[string]string{"f64_mulAdd.tv": vectorsFor("f64_mulAdd", 1_000_000, truncate)})
 	for _, bench := range []struct{ name, first, keys string }{
-		{"line", "", "j"}, {"page", "", "pgdown"}, {"ends", "", "G g"}, {"explain", "enter", "e"},
+		{"line", "", "j"}, {"page", "", "pgdown"}, {"ends", "", "G g"}, {"explain", "enter", "e"}, {"fruitless search", "F", "/ABCDEF012345"},
 	} {
 		b.Run(bench.name, func(b *testing.B) {
 			d := browse(b, c, 200, 60)

@@ -212,9 +212,11 @@ func TestNotRunAndPermittedCells(t *testing.T) {
 		t.Fatal(err)
 	}
 	d := stored(t, c)
-	d.Shows("≈ 3/1,000", "– not run", "within Vulkan's rules", "on vulkan")
+	d.Shows("≈ 3/1,000", "– not run", "Within Vulkan's rules: 3.", "on vulkan")
+	d.Tell(panes.SizeMsg{Width: 38, Height: 24})
+	d.Shows("≈ 3 ", "✓ 50") // the counts outlast the words
 	d.Press("j enter")
-	d.Shows("Not run: it has no such instruction.")
+	d.Shows("Not run: it has no such")
 }
 
 func TestAuditOpens(t *testing.T) {
