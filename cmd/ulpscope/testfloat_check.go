@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -83,6 +84,7 @@ func (a *app) vectorInputs(cmd *cobra.Command, args []string, options *testfloat
 	for _, arg := range args {
 		_, isFunction := softfloat.FunctionNamed(arg)
 		_, missing := os.Stat(arg)
+		isFunction = isFunction || missing != nil && resemblesFunction(arg)
 		switch {
 		case !isFunction || missing == nil && !a.meansFunction(args):
 			inputs = append(inputs, arg)
@@ -99,6 +101,13 @@ func (a *app) vectorInputs(cmd *cobra.Command, args []string, options *testfloat
 		return nil, usageError(cmd, "name a file or a folder of vectors, or pipe them in")
 	}
 	return []string{"-"}, nil
+}
+
+// resemblesFunction reports whether a word is likelier a mistyped function than a missing file.
+func resemblesFunction(word string) bool {
+	operand, _, _ := strings.Cut(word, "_")
+	return !strings.ContainsAny(word, `./\:`) &&
+		slices.ContainsFunc(softfloat.Functions(), func(f softfloat.Function) bool { return strings.EqualFold(f.Operand.String(), operand) })
 }
 
 // meansFunction reports that the only argument is meant for what is on standard

@@ -68,7 +68,8 @@ func classifySpecial(t softfloat.Type, got, want softfloat.Bits) (Class, bool) {
 		return SignOfZero, true
 	case got == t.Negate(want):
 		return WrongSign, true
-	case gotClass == ieee.Subnormal || wantClass == ieee.Subnormal:
+	case gotClass == ieee.Subnormal || wantClass == ieee.Subnormal, gotClass == ieee.Zero && want == t.FromFields(t.Negative(want), 1, softfloat.Bits{}):
+		// The least normal number may have been a subnormal before rounding.
 		return Subnormal, true
 	}
 	return InfinityOrFinite, gotClass == ieee.Infinite || wantClass == ieee.Infinite

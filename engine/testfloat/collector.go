@@ -17,7 +17,8 @@ type collector struct {
 	progress func(engine.Progress)
 	inputs   int
 
-	files []File
+	files   []File
+	failing int
 	// The sheet being added up, and what is known of it.
 	sheet  *sheet
 	lineup *fault.Lineup
@@ -28,7 +29,7 @@ type collector struct {
 func (c *collector) accept(j *job) error {
 	if j.sheet != c.sheet {
 		c.finishSheet()
-		c.sheet, c.lineup, c.tally = j.sheet, j.lineup, tally{}
+		c.sheet, c.lineup, c.tally = j.sheet, j.lineup(), tally{}
 	}
 	c.tally.merge(&j.tally)
 	if c.live != nil {
@@ -57,6 +58,8 @@ func (c *collector) finishSheet() {
 		return
 	}
 	file := c.sheet.conclude(&c.tally, c.lineup)
+	c.failing += int(min(file.Failed, 1))
+	file.Failures = firstAndTypical(file.Failures, failuresEach(c.failing))
 	if c.files = append(c.files, file); c.live != nil {
 		c.live.conclude(file)
 	}

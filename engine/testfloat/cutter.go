@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
@@ -41,8 +42,9 @@ type cutter struct {
 	namedErr   error
 	hasVectors bool
 	// sheet is nil until a vector has been seen, also after a heading.
-	sheet   *sheet
-	lineup  *fault.Lineup
+	sheet *sheet
+	// lineup is made by the first worker to need it, since cutting is serial.
+	lineup  func() *fault.Lineup
 	vectors int64
 }
 
@@ -173,7 +175,8 @@ func (c *cutter) startSheet(text []byte, linesBefore int64) error {
 	}
 	c.sheet, c.vectors, c.hasVectors = newSheet(settings.Spec, layout, c.strict, c.on), 0, true
 	c.sheet.name, c.sheet.input = c.name(), len(c.read)
-	c.lineup = fault.NewLineup(c.sheet.spec, c.sheet.strict)
+	spec, strict := c.sheet.spec, c.sheet.strict
+	c.lineup = sync.OnceValue(func() *fault.Lineup { return fault.NewLineup(spec, strict) })
 	return nil
 }
 

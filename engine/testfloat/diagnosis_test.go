@@ -233,6 +233,7 @@ func TestClasses(t *testing.T) {
 		{"f16_add", "3C00 3C00 7E00 00", testfloat.NaNOrNumber},
 		{"f16_add", "3C00 BC00 8000 00", testfloat.SignOfZero},
 		{"f16_add", "0001 0001 0000 00", testfloat.Subnormal},
+		{"f16_mul", "0400 3BFF 0000 03", testfloat.Subnormal},
 		{"f16_add", "7C00 FC00 7C01 10", testfloat.NaNBits},
 		{"f16_lt", "3C00 4000 0 00", testfloat.WrongComparison},
 		{"f16_to_i32", "0000 FFFFFFFF 00", testfloat.OneULP},

@@ -132,7 +132,6 @@ type Failure struct {
 
 // figuresOf adds up files. It keeps fewer of each one's failures the more files fail.
 func figuresOf(files []File) Figures {
-	const keptInAll = 1000
 	figures := Figures{Files: files}
 	failing := 0
 	for _, file := range files {
@@ -140,18 +139,28 @@ func figuresOf(files []File) Figures {
 		failing += int(min(file.Failed, 1))
 	}
 	for i := range files {
-		files[i].Failures = firstAndTypical(files[i].Failures, max(1, keptInAll/max(1, failing)))
+		files[i].Failures = firstAndTypical(files[i].Failures, failuresEach(failing))
 	}
 	figures.Cause = commonCause(files)
 	return figures
 }
 
-// firstAndTypical keeps at most n failures: the first of each class, then the earliest.
+// failuresEach is how many failures a file keeps when so many files fail.
+func failuresEach(failing int) int {
+	const keptInAll = 1000
+	return max(1, keptInAll/max(1, failing))
+}
+
+// firstAndTypical keeps n failures, which is at least one: the first of each class, then the earliest.
 func firstAndTypical(failures []Failure, n int) []Failure {
 	if len(failures) <= n {
 		return failures
 	}
 	keep, seen := make([]bool, len(failures)), map[Class]bool{}
+	// What breaks the target's own rules matters most, however late it comes.
+	if i := slices.IndexFunc(failures, func(f Failure) bool { return !f.Permitted }); i >= 0 {
+		keep[i], seen[failures[i].Class], n = true, true, n-1
+	}
 	for i, f := range failures {
 		if !seen[f.Class] && n > 0 {
 			keep[i], seen[f.Class], n = true, true, n-1

@@ -53,7 +53,7 @@ func vectorFilesIn(folder string, above []fs.FileInfo) ([]string, error) {
 			continue
 		}
 		// Joining by hand keeps the meaning of "link/..".
-		path := strings.TrimRight(folder, "/"+string(filepath.Separator)) + string(filepath.Separator) + entry.Name()
+		path := strings.TrimSuffix(filepath.FromSlash(folder), string(filepath.Separator)) + string(filepath.Separator) + entry.Name()
 		var info fs.FileInfo
 		if !entry.Type().IsRegular() {
 			info, _ = os.Stat(path) // a broken link is reported when it is opened

@@ -30,7 +30,7 @@ type pipeline struct {
 // job is a block on its way through the pipeline.
 type job struct {
 	block
-	lineup *fault.Lineup
+	lineup func() *fault.Lineup
 	tally  tally
 	// failing is the failures as lines of a vector file.
 	failing    []byte
@@ -104,7 +104,7 @@ func (p *pipeline) check(ctx context.Context, b *batch, j *job, text []byte) err
 	if err := b.read(&j.block, text, p.cutter.shard, &j.tally); err != nil {
 		return err
 	}
-	if err := b.check(ctx, j.lineup, &j.tally); err != nil {
+	if err := b.check(ctx, j.lineup(), &j.tally); err != nil {
 		return err
 	}
 	if p.keepsFailures && j.tally.Failed > 0 {

@@ -1,6 +1,7 @@
 package fault
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/ulpscope/ulpscope/engine/softfloat"
@@ -25,11 +26,15 @@ type Lineup struct {
 	families []family
 }
 
+// faultSet indexes a lineup's faults. Only the first count are used.
+type faultSet struct {
+	faults [3]uint8
+	count  uint8
+}
+
 // suspect is a model of the device.
 type suspect struct {
-	// faults indexes the lineup's; only the first count are used.
-	faults  [3]uint8
-	count   uint8
+	faultSet
 	device  device
 	needs   traits
 	cleared atomic.Bool
@@ -45,27 +50,32 @@ type family struct {
 // NewLineup makes the suspects for a spec, the simpler first.
 func NewLineup(spec vector.Spec, strict vector.Strictness) *Lineup {
 	l := &Lineup{spec: spec, strict: strict, faults: Catalogue(spec, strict)}
-	n := uint8(len(l.faults))
-	var triples []suspect
-	l.suspects = make([]suspect, 0, int(n)*int(n+2))
-	for i := range n {
-		l.suspects = append(l.suspects, suspect{faults: [3]uint8{i}, count: 1})
+	sets := combinations(l.faults)
+	l.suspects = make([]suspect, len(sets))
+	for i, set := range sets {
+		l.suspects[i].faultSet = set
 	}
+	l.buildDevices()
+	return l
+}
+
+func combinations(faults []Fault) []faultSet {
+	var singles, pairs, triples []faultSet
+	n := uint8(len(faults))
 	for i := range n {
+		singles = append(singles, faultSet{[3]uint8{i}, 1})
 		for j := i + 1; j < n; j++ {
-			first, second := l.faults[i].part, l.faults[j].part
+			first, second := faults[i].part, faults[j].part
 			// An unfused mulAdd has no 0×∞ + NaN to get wrong.
 			if first != second && (first != splitPart || second != addendPart) {
-				l.suspects = append(l.suspects, suspect{faults: [3]uint8{i, j}, count: 2})
+				pairs = append(pairs, faultSet{[3]uint8{i, j}, 2})
 			}
 			for k := j + 1; k < n && first == flushPart && second == denormalsPart; k++ {
-				triples = append(triples, suspect{faults: [3]uint8{i, j, k}, count: 3})
+				triples = append(triples, faultSet{[3]uint8{i, j, k}, 3})
 			}
 		}
 	}
-	l.suspects = append(l.suspects, triples...)
-	l.buildDevices()
-	return l
+	return slices.Concat(singles, pairs, triples)
 }
 
 // buildDevices also sorts the suspects into families. The first has a correct base.
