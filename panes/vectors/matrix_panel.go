@@ -10,6 +10,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/panes/internal/page"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
+	"github.com/ulpscope/ulpscope/panes/theme"
 )
 
 // cellPanelHeight has room for the fullest cell, so that the matrix keeps still.
@@ -36,7 +37,13 @@ func (p *pane) drawCellPanel() []styled.Line {
 	if len(cell) == 1 {
 		lines := []styled.Line{page.Title(&p.pens, title, styled.Tail(f.Name, p.width-styled.Width(finding.Visible(title))-8), p.width)}
 		lines = append(lines, page.Hang(styled.Line{}.Space(1).Join(p.fileGlyph(f)).Space(1), styled.Plain, p.outcome(f), p.width-1)...)
-		return append(lines, page.Indent(styled.Wrap(p.pens.Muted, remarkOn(f), p.width-4), 3)...)
+		if remark := remarkOn(f); remark != "" {
+			lines = append(lines, page.Indent(styled.Wrap(p.pens.Muted, remark, p.width-4), 3)...)
+		}
+		if height := p.panelHeight(); height > 1 && len(lines) > height {
+			lines[height-1] = lines[height-1].Add(p.pens.Muted, theme.Ellipsis) // the diagnosis has the rest
+		}
+		return lines
 	}
 	count := "file " + strconv.Itoa(m.pick.Index+1) + " of " + strconv.Itoa(len(cell))
 	lines := []styled.Line{page.Title(&p.pens, title, count, p.width)}
