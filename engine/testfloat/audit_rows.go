@@ -78,18 +78,3 @@ func (a *auditRows) walk(ctx context.Context, q Query, visit func(*Row) bool) er
 	b.walk(q, visit)
 	return ctx.Err()
 }
-
-// walk visits a judged batch's part of a query's rows, and reports whether visit wants more.
-func (b *batch) walk(q Query, visit func(*Row) bool) bool {
-	var r Row
-	for step := range b.got {
-		i := q.nth(step, len(b.got))
-		if !q.inRange(b.line(i)) || q.failuresOnly() && !b.want[i].Failed {
-			continue
-		}
-		if r = b.row(b.line(i), &b.got[i], b.want[i]); !visit(&r) {
-			return false
-		}
-	}
-	return true
-}

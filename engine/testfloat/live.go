@@ -108,7 +108,6 @@ func (l *liveRows) walk(ctx context.Context, q Query, visit func(*Row) bool) err
 	s, _ := l.sheetAt(q.File)
 	var b batch
 	var text []byte
-	var r Row
 	for step := range s.checkpoints {
 		at := &s.checkpoints[q.nth(step, len(s.checkpoints))]
 		if !at.mayHold(q) {
@@ -118,17 +117,26 @@ func (l *liveRows) walk(ctx context.Context, q Query, visit func(*Row) bool) err
 		if err := errors.Join(ctx.Err(), l.reread(&b, at, text)); err != nil {
 			return err
 		}
-		for step := range b.got {
-			i := q.nth(step, len(b.got))
-			if !q.inRange(b.line(i)) || q.failuresOnly() && !b.want[i].Failed {
-				continue
-			}
-			if r = b.row(b.line(i), &b.got[i], b.want[i]); !visit(&r) {
-				return nil
-			}
+		if !b.walk(q, visit) {
+			break
 		}
 	}
 	return nil
+}
+
+// walk visits a judged batch's part of a query's rows, and reports whether visit wants more.
+func (b *batch) walk(q Query, visit func(*Row) bool) bool {
+	var r Row
+	for step := range b.got {
+		i := q.nth(step, len(b.got))
+		if !q.inRange(b.line(i)) || q.failuresOnly() && !b.want[i].Failed {
+			continue
+		}
+		if r = b.row(b.line(i), &b.got[i], b.want[i]); !visit(&r) {
+			return false
+		}
+	}
+	return true
 }
 
 func (c *checkpoint) mayHold(q Query) bool {

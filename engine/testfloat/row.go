@@ -74,10 +74,16 @@ func (f Filter) failuresOnly() bool {
 	return f.Failing || f.Breaching || f.Class != "" || f.Cause != ""
 }
 
-// admits tests all but the cause, which takes longer to find.
-func (f Filter) admits(r *Row) bool {
-	return (r.Failed() || !f.failuresOnly()) && (!f.Breaching || !r.Permitted) &&
-		(f.Class == "" || f.Class == r.Class) && (f.Pattern == nil || f.Pattern.MatchString(r.Text()))
+// admits tests all but the cause, which takes longer to find. It may write over scratch.
+func (f Filter) admits(r *Row, scratch []byte) bool {
+	if f.failuresOnly() && !r.Failed() || f.Breaching && r.Permitted || f.Class != "" && f.Class != r.Class {
+		return false
+	}
+	if f.Pattern == nil {
+		return true
+	}
+	line := r.layout().Append(scratch[:0], r.got())
+	return f.Pattern.Match(line[:len(line)-1])
 }
 
 func (f Filter) admitsCause(r *Row) bool {

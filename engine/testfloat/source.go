@@ -67,9 +67,11 @@ func (s *Source) Rows(ctx context.Context, q Query) ([]Row, error) {
 		return nil, nil
 	}
 	blame := blamer(file, spec, strict)
+	const longestLine = 4*33 + 3
+	scratch := make([]byte, longestLine)
 	var rows []Row
 	err := s.rows.walk(ctx, q, func(r *Row) bool {
-		if !q.admits(r) {
+		if !q.admits(r, scratch) {
 			return true
 		}
 		if r.Failed() {
