@@ -193,8 +193,8 @@ func TestCancelling(t *testing.T) {
 	}
 }
 
-func TestOnlyAProgramDoesMoreThanRead(t *testing.T) {
-	for on, want := range map[string]bool{"": true, "cpu": true, "vulkan:1": true, "cmd:./sim": false} {
+func TestOnlyATargetDoesMoreThanRead(t *testing.T) {
+	for on, want := range map[string]bool{"": true, "soft": true, "cpu": false, "vulkan:1": false, "cmd:./sim": false} {
 		request, err := testfloat.NewRequest([]string{"f16_add.tv"}, testfloat.Options{On: on})
 		if err != nil || testfloat.OnlyReads(request) != want {
 			t.Errorf("--on %s: %v", on, err)

@@ -73,10 +73,11 @@ func NewRequest(inputs []string, options Options) (finding.Request, error) {
 	return finding.Request{Kind: Kind, Inputs: files, Options: encoded, Command: options.command(inputs)}, err
 }
 
-// OnlyReads reports that running a request starts no program.
+// OnlyReads reports that a request has no target. One may start a program, and
+// another machine's processor or GPU would not give the rows that were saved.
 func OnlyReads(request finding.Request) bool {
 	options, err := finding.OptionsOf[Options](request)
-	return err == nil && !strings.HasPrefix(options.On, programPrefix)
+	return err == nil && (options.On == "" || options.On == softTarget)
 }
 
 func (o Options) command(inputs []string) []string {
