@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ulpscope/ulpscope/panes/theme"
+	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/sessions"
 	"github.com/ulpscope/ulpscope/tui/internal/widget"
 )
@@ -69,6 +70,9 @@ func (m *model) storedStatus(t *tab) string {
 	if embedded == nil {
 		return "From the session. The inputs are unchanged, and shown in full."
 	}
+	if len(embedded) > mostNamed {
+		embedded = []string{finding.Plural(int64(len(embedded)), "input")}
+	}
 	return "From the session's copy of " + strings.Join(embedded, " and ") + "."
 }
 
@@ -91,6 +95,9 @@ func (m *model) whyStored(t *tab) string {
 		} else if check.State != sessions.Unchanged && check.State != sessions.Embedded {
 			reasons = append(reasons, check.String())
 		}
+	}
+	if more := len(reasons) - 1; more >= mostNamed {
+		return reasons[0] + ", and " + finding.Plural(int64(more), "more input") + " can't be shown"
 	}
 	return strings.Join(reasons, "; ")
 }

@@ -130,8 +130,14 @@ func (t *tab) front() panes.Pane {
 	return t.pane
 }
 
+// mostNamed is how many inputs are named on one line. More are counted.
+const mostNamed = 3
+
 // subject names the inputs briefly, each folder once: "melt/a.log, b.log".
 func (t *tab) subject() string {
+	if n := len(t.request.Inputs); n > mostNamed {
+		return finding.Plural(int64(n), "input")
+	}
 	names, last := make([]string, len(t.request.Inputs)), "."
 	for i, name := range t.request.Inputs {
 		names[i] = shortName(name)
