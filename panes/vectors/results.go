@@ -90,7 +90,9 @@ func (p *pane) useStored() {
 	}
 	var quoted []finding.Excerpt
 	for _, mark := range p.marks {
-		quoted = append(quoted, mark.Evidence)
+		if mark.Outdated == "" { // another run's rows would pass for this one's
+			quoted = append(quoted, mark.Evidence)
+		}
 	}
 	stored, err := testfloat.Stored(p.finding, quoted...)
 	if err != nil {
