@@ -112,7 +112,8 @@ func (al *Aligner) Forget() {
 func (al *Aligner) Next(size int, script Script, text [2][]byte) (Script, [2][]byte, error) {
 	al.script = script
 	a, b := &al.sides[0], &al.sides[1]
-	for a.usedBytes < size && b.usedBytes < size && al.advance() {
+	for more := true; more && max(a.usedBytes, b.usedBytes) < size; {
+		more = al.advance()
 	}
 	if err := errors.Join(a.err, b.err); err != nil {
 		return nil, text, err

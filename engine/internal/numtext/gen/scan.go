@@ -1,8 +1,8 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // so that it reads as assembly
-	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // likewise
+	. "github.com/mmcloughlin/avo/build"   //nolint:revive // so that it reads as assembly
+	. "github.com/mmcloughlin/avo/operand" //nolint:revive // likewise
 )
 
 // The offsets of the fields of numtext's Number, and its size.
