@@ -35,20 +35,31 @@ func timedOperands(f sf.Function) (x [operandCount]sf.Bits) {
 	return x
 }
 
-// BenchmarkFunction times each function on one core. With timesoftfloat on
-// PATH it runs that next, and reports our speed as a share of its speed.
+// BenchmarkFunction times each function. With timesoftfloat on PATH it reports
+// our speed as a share of that program's. The two run at once, each counting
+// its own processor time, so that a busy machine slows both alike; under
+// taskset they take turns on one core.
 func BenchmarkFunction(b *testing.B) {
 	for _, f := range sf.Functions() {
 		b.Run(f.String(), func(b *testing.B) {
 			x, eval := timedOperands(f), f.Bind(sf.Mode{})
-			count, start := 0, processorTime(b)
-			for ; b.Loop(); count += operandCount * operandCount {
+			peer := startPeer(b, f)
+			cycles, start := 0, processorTime(b)
+			for ; b.Loop(); cycles++ {
 				cycle(eval, f.Arity(), &x)
 			}
-			ours := float64(count) / (processorTime(b) - start).Seconds() / 1e6
+			for ; peer != nil && len(peer) == 0; cycles++ {
+				cycle(eval, f.Arity(), &x)
+			}
+			ours := float64(cycles) * operandCount * operandCount / (processorTime(b) - start).Seconds() / 1e6
 			b.ReportMetric(1e3/ours, "ns/op")
 			b.ReportMetric(ours, "Mop/s")
-			if theirs, ok := peerSpeed(b, f); ok {
+			if peer != nil {
+				var theirs float64
+				printed := <-peer
+				if _, err := fmt.Sscanf(printed, "%f Mop/s", &theirs); err != nil {
+					b.Fatalf("timesoftfloat printed %q: %v", printed, err)
+				}
 				b.ReportMetric(theirs, "peer-Mop/s")
 				b.ReportMetric(ours/theirs, "×peer")
 			}
@@ -56,20 +67,21 @@ func BenchmarkFunction(b *testing.B) {
 	}
 }
 
-// peerSpeed is timesoftfloat's figure, in millions of operations a second.
-func peerSpeed(b *testing.B, f sf.Function) (speed float64, ok bool) {
-	peer, err := exec.LookPath("timesoftfloat")
-	if err != nil || f.Operand == sf.BF16 || f.Result == sf.BF16 { // it does not time bf16
-		return 0, false
+// startPeer gives what timesoftfloat prints, when it ends, or nil if it can't time f.
+func startPeer(b *testing.B, f sf.Function) <-chan string {
+	path, err := exec.LookPath("timesoftfloat")
+	if err != nil || f.Operand == sf.BF16 || f.Result == sf.BF16 {
+		return nil
 	}
-	out, err := exec.CommandContext(b.Context(), peer, "-rnear_even", "-tininessafter", "-notexact", "-precision80", f.String()).Output()
-	if err == nil {
-		_, err = fmt.Sscanf(string(out), "%f Mop/s", &speed)
-	}
-	if err != nil {
-		b.Fatalf("timesoftfloat %v: %v", f, err)
-	}
-	return speed, true
+	printed := make(chan string, 1)
+	go func() {
+		out, err := exec.CommandContext(b.Context(), path, "-rnear_even", "-tininessafter", "-notexact", "-precision80", f.String()).CombinedOutput()
+		if err != nil {
+			out = fmt.Appendf(nil, "%v: %s", err, out)
+		}
+		printed <- string(out)
+	}()
+	return printed
 }
 
 // cycle makes operandCount² calls. As in timesoftfloat, it fetches only the operands that are used.

@@ -11,8 +11,8 @@
 // # Non-canonical extF80 operands
 //
 // The 80-bit format stores its integer bit, so some patterns contradict their
-// exponent. They are read for the value that they spell, as the 8087 did,
-// where later processors refuse most of them. An unnormal or pseudo-denormal
+// exponent. They are read for the value that they spell,
+// although an x87 refuses most of them. An unnormal or pseudo-denormal
 // is its significand times two to its exponent (which may be zero). With an
 // exponent of all ones the integer bit is ignored, so a pseudo-infinity is an
 // infinity and a pseudo-NaN a NaN. Results are always canonical.
