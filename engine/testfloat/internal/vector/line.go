@@ -59,26 +59,17 @@ func (s *split) cut(line []byte) {
 	}
 }
 
-// nibble is a hexadecimal digit's value, and above 15 for any other byte.
-func nibble(c byte) byte {
-	digit, letter := c-'0', c|0x20-'a'
-	if letter < 6 {
-		return letter + 10
-	}
-	if digit < 10 {
-		return digit
-	}
-	return 0xff
-}
+// hexDigits has a bit for each byte that is a hexadecimal digit.
+var hexDigits = [4]uint64{0x3ff << '0', 0x3f<<('A'-64) | 0x3f<<('a'-64)}
 
+// parseHex has no branch on a digit, since digits and letters come at random.
 func parseHex(text []byte) (x softfloat.Bits, ok bool) {
-	var seen byte
+	valid := uint64(1)
 	for _, c := range text {
-		n := nibble(c)
-		seen |= n
-		x.Hi, x.Lo = x.Hi<<4|x.Lo>>60, x.Lo<<4|uint64(n)
+		valid &= hexDigits[c>>6] >> (c & 63)
+		x.Hi, x.Lo = x.Hi<<4|x.Lo>>60, x.Lo<<4|uint64(c&15+9*(c>>6))
 	}
-	return x, seen < 16
+	return x, valid == 1
 }
 
 // Parse reads a line that is not blank into v. It takes either case, 0x, a
