@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -117,7 +118,7 @@ func newSection(f *finding.Finding, number string, depth int) *section {
 		Inputs:   inputsOf(f),
 		Commands: commandsOf(f.Request),
 	}
-	s.Title = joinGiven(" ", titleOf(s), optionsOf(f))
+	s.Title = titleOf(s, f.Request.Command, optionsOf(f))
 	if f.Device != "" {
 		s.Origin = []finding.Fact{{Label: "Device", Value: finding.Visible(f.Device)}}
 	}
@@ -200,27 +201,36 @@ func commandsOf(request finding.Request) []string {
 	return visibleAll(commands)
 }
 
-func titleOf(s *section) string {
+// titleOf is the kind, any subcommand, the inputs and the options. A subcommand's folder stands for its files.
+func titleOf(s *section, command, options []string) string {
 	const maxNames = 3
 	words := []string{s.Kind}
-	for _, in := range s.Inputs[:min(len(s.Inputs), maxNames)] {
+	if len(options) > 0 && elementAt(command, 1) == s.Kind && elementAt(command, 2) == options[0] && !strings.HasPrefix(options[0], "-") {
+		words, options = append(words, finding.Visible(finding.ShellQuote(options[0]))), options[1:]
+	}
+	inputs := slices.DeleteFunc(slices.Clone(s.Inputs), func(in input) bool {
+		return len(words) > 1 && slices.ContainsFunc(options, func(word string) bool {
+			return word != "" && strings.HasPrefix(filepath.ToSlash(in.Name), strings.TrimSuffix(filepath.ToSlash(word), "/")+"/")
+		})
+	})
+	for _, in := range inputs[:min(len(inputs), maxNames)] {
 		words = append(words, in.Name)
 	}
-	if more := len(s.Inputs) - maxNames; more > 0 {
+	if more := len(inputs) - maxNames; more > 0 {
 		words = append(words, "and "+finding.Count(int64(more))+" more")
 	}
-	return strings.Join(words, " ")
+	return joinGiven(" ", strings.Join(words, " "), finding.Visible(finding.Request{Command: options}.CommandLine()))
 }
 
 // optionsOf is the command line without the program, the kind and the inputs.
-func optionsOf(f *finding.Finding) string {
+func optionsOf(f *finding.Finding) []string {
 	words := slices.Clone(f.Request.Command)
 	for _, known := range slices.Concat([]string{"ulpscope", f.Kind, "--"}, f.Request.Inputs) {
 		if at := slices.Index(words, known); at >= 0 {
 			words = slices.Delete(words, at, at+1)
 		}
 	}
-	return finding.Visible(finding.Request{Command: words}.CommandLine())
+	return words
 }
 
 // tellApart adds the folder to the titles of like commands that ran in different ones.
