@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ulpscope/ulpscope/panes/theme"
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/panes/theme"
 	"github.com/ulpscope/ulpscope/sessions"
 	"github.com/ulpscope/ulpscope/tui/internal/widget"
 )
