@@ -12,6 +12,10 @@ import (
 type habits struct {
 	// misrounded counts wrong values where no NaN or subnormal is involved.
 	misrounded int
+	// lead counts those of them that each rounding mode would give.
+	lead [softfloat.Odd + 1]int
+	// heedsMode is whether the values follow the mode that was asked for, rather than another.
+	heedsMode bool
 	// results and operands count the subnormals of the function's own format. either
 	// counts where both are subnormal, as they always are between bf16 and f32.
 	results, operands, either flushCount
@@ -20,18 +24,23 @@ type habits struct {
 	wrongFlags softfloat.Flags
 }
 
-type flushCount struct{ kept, flushed int }
+// flushCount counts subnormals. A garbled one was neither kept nor taken for zero.
+type flushCount struct{ kept, flushed, garbled int }
 
 func (c *flushCount) add(more flushCount) {
 	c.kept += more.kept
 	c.flushed += more.flushed
+	c.garbled += more.garbled
 }
 
-func (c *flushCount) count(flushed bool) {
-	if flushed {
+func (c *flushCount) count(flushed, kept bool) {
+	switch {
+	case flushed:
 		c.flushed++
-	} else {
+	case kept:
 		c.kept++
+	default:
+		c.garbled++
 	}
 }
 
@@ -39,7 +48,8 @@ func (c *flushCount) count(flushed bool) {
 func (c *flushCount) countResult(f softfloat.Function, got, want *vector.Vector) {
 	if t := f.Result; formatOf(f) == t && t.Class(want.Result) == ieee.Subnormal {
 		if _, units, _ := t.Value(want.Result); units.Hi > 0 || units.Lo > 3 {
-			c.count(t.Class(got.Result) == ieee.Zero)
+			_, exponent, _ := t.Fields(got.Result)
+			c.count(t.Class(got.Result) == ieee.Zero, exponent <= 1)
 		}
 	}
 }
@@ -79,18 +89,14 @@ func observe(b *batch) habits {
 			h.count(b.spec, got, &vector.Vector{Operands: got.Operands, Result: b.want[i].Result, Flags: b.want[i].Flags})
 		}
 	}
+	h.heedsMode = h.followsItsMode(b)
 	return h
 }
 
 func (h *habits) count(spec vector.Spec, got, want *vector.Vector) {
 	f := spec.Function
 	right := vector.Strictness{}.ValuePasses(f, got, want.Result, want.Flags)
-	zeroed := want.Operands
-	for i, x := range zeroed[:f.Arity()] {
-		if f.Operand.Class(x) == ieee.Subnormal {
-			zeroed[i] = f.Operand.Zero(f.Operand.Negative(x))
-		}
-	}
+	zeroed := withSubnormalsZeroed(f, want.Operands)
 	tinyOperand := zeroed != want.Operands
 	tinyResult := f.Result.IsFloat() && isTiny(spec, want)
 	if right && !tinyOperand {
@@ -103,12 +109,14 @@ func (h *habits) count(spec vector.Spec, got, want *vector.Vector) {
 		h.countOperand(spec, zeroed, got, want)
 	case tinyResult:
 		h.results.countResult(f, got, want)
+	case f.Op == softfloat.MulAdd && f.Operand.IsNaN(zeroed[2]) && target.ZeroTimesInfinity(f.Operand, zeroed[0], zeroed[1]):
+		// Processors differ here from the conventions that are named for them.
 	case f.Result.IsNaN(want.Result):
 		h.nans.count(spec, got)
 	case f.Result.IsInteger() && want.Flags&softfloat.Invalid != 0:
 		h.integers.count(spec, got)
 	case !right:
-		h.misrounded++
+		h.countMisrounded(spec, got)
 	}
 }
 
@@ -123,12 +131,61 @@ func isTiny(spec vector.Spec, want *vector.Vector) bool {
 	return flags&softfloat.Underflow != 0 || t.Class(want.Result) == ieee.Subnormal
 }
 
-// countOperand looks at a vector only if zeroing its subnormals changes the result by more than bad rounding could.
-func (h *habits) countOperand(spec vector.Spec, zeroed [3]softfloat.Bits, got, want *vector.Vector) {
-	f := spec.Function
-	ifZeroed, flags := f.Eval(spec.Mode, zeroed[0], zeroed[1], zeroed[2])
-	telling := ifZeroed != want.Result && (f.Result == softfloat.Bool || f.Result.Class(ifZeroed) != f.Result.Class(want.Result))
-	if telling && formatOf(f) == f.Operand {
-		h.operands.count(vector.Strictness{}.ValuePasses(f, got, ifZeroed, flags))
+func withSubnormalsZeroed(f softfloat.Function, operands [3]softfloat.Bits) [3]softfloat.Bits {
+	for i, x := range operands[:f.Arity()] {
+		if f.Operand.Class(x) == ieee.Subnormal {
+			operands[i] = f.Operand.Zero(f.Operand.Negative(x))
+		}
 	}
+	return operands
+}
+
+// countOperand looks at a vector only if zeroing its subnormals gives another class of
+// result than keeping them does in any rounding mode, and nothing overflows.
+func (h *habits) countOperand(spec vector.Spec, zeroed [3]softfloat.Bits, got, want *vector.Vector) {
+	f, mode, x := spec.Function, spec.Mode, &want.Operands
+	if formatOf(f) != f.Operand {
+		return
+	}
+	alike := func(a, b softfloat.Bits) bool {
+		return a == b || f.Result != softfloat.Bool && f.Result.Class(a) == f.Result.Class(b)
+	}
+	ifZeroed, flags := f.Eval(mode, zeroed[0], zeroed[1], zeroed[2])
+	kept := false
+	for _, mode.Rounding = range softfloat.Roundings() {
+		ifKept, raised := f.Eval(mode, x[0], x[1], x[2])
+		if alike(ifKept, ifZeroed) || (raised|flags)&softfloat.Overflow != 0 {
+			return
+		}
+		kept = kept || alike(ifKept, got.Result)
+	}
+	h.operands.count(vector.Strictness{}.ValuePasses(f, got, ifZeroed, flags), kept)
+}
+
+// countMisrounded notes which rounding modes would have given a wrong value.
+func (h *habits) countMisrounded(spec vector.Spec, got *vector.Vector) {
+	h.misrounded++
+	for _, spec.Mode.Rounding = range softfloat.Roundings() {
+		if result, _ := spec.Function.Eval(spec.Mode, got.Operands[0], got.Operands[1], got.Operands[2]); result == got.Result {
+			h.lead[spec.Mode.Rounding]++
+		}
+	}
+}
+
+// followsItsMode reports whether no other rounding mode gives more of a batch's values than its own does.
+func (h *habits) followsItsMode(b *batch) bool {
+	mode := b.spec.Mode
+	for _, mode.Rounding = range softfloat.Roundings() {
+		lead, eval := h.lead[mode.Rounding], b.spec.Function.Bind(mode)
+		for i := 0; i < len(b.got) && lead > 0; i++ {
+			v := &b.got[i]
+			if result, _ := eval(v.Operands[0], v.Operands[1], v.Operands[2]); v.Result == b.want[i].Result && v.Result != result {
+				lead--
+			}
+		}
+		if lead > 0 {
+			return false
+		}
+	}
+	return true
 }

@@ -3,7 +3,9 @@ package testfloat
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/ulpscope/ulpscope/engine/ieee"
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/generate"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/target"
@@ -100,8 +102,9 @@ func (a *auditor) probeTininess(ctx context.Context, format softfloat.Type) (str
 	return "", nil
 }
 
-// ruleFollowed runs the vectors on which the two rules disagree. It asks no
-// leave of a Selective target, which would decline exactly these.
+// ruleFollowed watches the vectors on which the two rules disagree. It asks no leave of a
+// Selective target, which would decline exactly these. The others are its controls: an
+// underflow flag that is wrong under both rules tells nothing of either.
 func (a *auditor) ruleFollowed(ctx context.Context, spec vector.Spec, asked softfloat.Tininess) (string, error) {
 	under := func(rule softfloat.Tininess) vector.Spec {
 		ruled := spec
@@ -112,10 +115,7 @@ func (a *auditor) ruleFollowed(ctx context.Context, spec vector.Spec, asked soft
 		return "", nil
 	}
 	before := spec.Function.Bind(under(softfloat.BeforeRounding).Mode)
-	want := slices.DeleteFunc(generate.First(under(softfloat.AfterRounding), a.seed, minAuditCount), func(v vector.Vector) bool {
-		_, flags := before(v.Operands[0], v.Operands[1], v.Operands[2])
-		return flags == v.Flags
-	})
+	want := generate.First(under(softfloat.AfterRounding), a.seed, minAuditCount)
 	got := slices.Clone(want)
 	if err := a.on.Run(ctx, under(asked), got); err != nil {
 		if _, ok := target.NotRun(err); ok {
@@ -123,19 +123,47 @@ func (a *auditor) ruleFollowed(ctx context.Context, spec vector.Spec, asked soft
 		}
 		return "", err
 	}
-	followed := ""
+	var rules []string
 	for i, v := range got {
-		rule := softfloat.AfterRounding.String()
-		if v.Flags&softfloat.Underflow != 0 {
-			rule = softfloat.BeforeRounding.String()
-		}
-		switch {
+		_, ifBefore := before(v.Operands[0], v.Operands[1], v.Operands[2])
+		switch raised := v.Flags & softfloat.Underflow; {
 		case v.Result != want[i].Result: // flushed or misrounded, which is another matter
-		case followed != "" && followed != rule:
-			return tininessMixed, nil
-		default:
-			followed = rule
+		case ifBefore != want[i].Flags && raised != 0:
+			rules = append(rules, softfloat.BeforeRounding.String())
+		case ifBefore != want[i].Flags:
+			rules = append(rules, softfloat.AfterRounding.String())
+		case withSubnormalsZeroed(spec.Function, v.Operands) != v.Operands:
+		case raised != ifBefore&softfloat.Underflow && spec.Function.Result.Class(v.Result) != ieee.Zero:
+			return "", nil
 		}
 	}
-	return followed, nil
+	if rules = slices.Compact(rules); len(rules) > 1 {
+		return tininessMixed, nil
+	}
+	return strings.Join(rules, ""), nil
+}
+
+// allowQuietAddend asks whether the target raises invalid for 0×∞ + quiet NaN. If not,
+// it has made the other choice that IEEE 754 leaves, and such vectors are not run.
+func (a *auditor) allowQuietAddend(ctx context.Context, s *sheet) error {
+	t, others := s.spec.Function.Operand, s.declines
+	if s.spec.Function.Op != softfloat.MulAdd || s.strict.NoFlags {
+		return nil
+	}
+	zero, infinity := t.Zero(false), t.Infinity(false)
+	nan, _ := s.eval(zero, infinity, zero)
+	probe := []vector.Vector{{Operands: [3]softfloat.Bits{zero, infinity, nan}}}
+	if err := a.on.Run(ctx, s.spec, probe); err != nil || probe[0].Flags&softfloat.Invalid != 0 {
+		return err
+	}
+	s.declines = func(v *vector.Vector) target.Unsupported {
+		if others != nil && others(v) != "" {
+			return others(v)
+		}
+		if x := &v.Operands; target.ZeroTimesInfinity(t, x[0], x[1]) && t.Class(x[2]) == ieee.QuietNaN {
+			return "it raises no invalid for 0×∞ + quiet NaN, which IEEE 754 allows"
+		}
+		return ""
+	}
+	return nil
 }

@@ -25,11 +25,13 @@ type FormatProfile struct {
 	// right in every mode. NaNs, invalid integers and subnormals are judged apart.
 	Correct   []string `json:"correct"`
 	Incorrect []string `json:"incorrect"`
-	// Roundings are the modes that its arithmetic ran in, or failing that its conversions.
-	Roundings []string `json:"roundings"`
+	// Roundings are the modes that its arithmetic followed, or failing that its conversions.
+	// IgnoredRoundings are those that it accepted, and then rounded in another.
+	Roundings        []string `json:"roundings"`
+	IgnoredRoundings []string `json:"ignored_roundings,omitempty"`
 	// MulAdd is fused, unfused, rounded twice or wrong.
 	MulAdd string `json:"mul_add"`
-	// Subnormals is kept, flushed, results flushed, operands flushed or partly flushed.
+	// Subnormals is kept, flushed, results flushed, operands flushed, partly flushed or wrong.
 	Subnormals string `json:"subnormals"`
 	// Tininess is before, after, either (as the target is told) or mixed.
 	Tininess string `json:"tininess"`
@@ -61,7 +63,11 @@ func profileOf(format softfloat.Type, trials []trial, tininess string) FormatPro
 	plain := plainest(trials)
 	p.Subnormals, p.Roundings = subnormalsOf(plain), []string{}
 	for _, r := range softfloat.Roundings() {
-		if slices.ContainsFunc(plain, func(t trial) bool { return t.spec.Function.UsesRounding() && t.spec.Mode.Rounding == r }) {
+		asked := func(t trial) bool { return t.spec.Function.UsesRounding() && t.spec.Mode.Rounding == r }
+		switch {
+		case slices.ContainsFunc(plain, func(t trial) bool { return asked(t) && !t.seen.heedsMode }):
+			p.IgnoredRoundings = append(p.IgnoredRoundings, r.String())
+		case slices.ContainsFunc(plain, asked):
 			p.Roundings = append(p.Roundings, r.String())
 		}
 	}
@@ -105,7 +111,7 @@ func mulAddOf(trials []trial) string {
 			return "unfused"
 		case slices.Contains(causeParts(t.file), "double-rounding"):
 			return "rounded twice"
-		case t.seen.misrounded > 0:
+		case t.seen.misrounded > 0 && !slices.Contains(causeParts(t.file), "rounding-mode"): // whose model is fused
 			found = "wrong"
 		case found == "":
 			found = "fused"
@@ -135,6 +141,8 @@ func subnormalsOf(trials []trial) string {
 	switch {
 	case results == flushCount{} && operands == flushCount{}:
 		return ""
+	case results.garbled > results.kept+results.flushed, operands.garbled > operands.kept+operands.flushed:
+		return "wrong"
 	case results.flushed+operands.flushed == 0:
 		return "kept"
 	case results.kept+operands.kept == 0:

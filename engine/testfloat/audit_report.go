@@ -44,7 +44,8 @@ func groupFiles(files []File, of func(File) (names []string, vectors int64)) []f
 }
 
 func (a AuditFigures) causes() []fileGroup {
-	return groupFiles(a.Files, func(f File) ([]string, int64) { return causeParts(f), f.Failed })
+	groups := groupFiles(a.Files, func(f File) ([]string, int64) { return causeParts(f), f.Failed })
+	return slices.DeleteFunc(groups, func(g fileGroup) bool { return g.name == allowedCause })
 }
 
 func (a AuditFigures) reasonsNotRun() []fileGroup {
@@ -62,45 +63,6 @@ func (a AuditFigures) functionsRun() int {
 		n += len(p.Correct) + len(p.Incorrect)
 	}
 	return n
-}
-
-func (a AuditFigures) summary() string {
-	if a.Cases == 0 {
-		return fmt.Sprintf("No vector could run: %s.", a.reasonsNotRun()[0].name)
-	}
-	cases, functions := finding.Count(a.Cases), finding.Plural(int64(a.functionsRun()), "function")
-	if a.Failed == 0 {
-		return fmt.Sprintf("All %s vectors run, over %s, follow IEEE 754.", cases, functions)
-	}
-	text := fmt.Sprintf("%s of %s vectors differ from IEEE 754", finding.Count(a.Failed), cases)
-	var traits []string
-	if formats := a.formatsWhere(func(p FormatProfile) bool { return p.MulAdd == "unfused" }); formats != "" {
-		traits = append(traits, "mulAdd is unfused in "+formats)
-	}
-	if formats := a.formatsWhere(func(p FormatProfile) bool { return strings.HasSuffix(p.Subnormals, "flushed") }); formats != "" {
-		traits = append(traits, "subnormals are flushed in "+formats)
-	}
-	switch {
-	case a.Rules == "":
-	case a.Permitted == a.Failed:
-		text += " (none breaks " + a.Rules + "'s rules)"
-	default:
-		text += fmt.Sprintf(" (%s break %s's rules)", finding.Count(a.Failed-a.Permitted), a.Rules)
-	}
-	if len(traits) == 0 {
-		return text + "."
-	}
-	return text + ": " + strings.Join(traits, "; ") + "."
-}
-
-func (a AuditFigures) formatsWhere(holds func(FormatProfile) bool) string {
-	var names []string
-	for _, p := range a.Formats {
-		if holds(p) {
-			names = append(names, p.Format)
-		}
-	}
-	return listed(names, "and")
 }
 
 func (a AuditFigures) evidence(device string, full bool) finding.Evidence {

@@ -101,6 +101,9 @@ func (a *auditor) try(ctx context.Context, index int, spec vector.Spec) (trial, 
 
 func (a *auditor) check(ctx context.Context, b *batch) (File, error) {
 	err := a.canRun(ctx, b.spec)
+	if err == nil {
+		err = a.allowQuietAddend(ctx, b.sheet)
+	}
 	if reason, ok := target.NotRun(err); ok {
 		n := int64(a.count)
 		return b.summary(&tally{Counts: Counts{Total: n, Selected: n, NotRun: n}, firstLine: 1, lastLine: n, notRunReason: reason}), nil

@@ -85,10 +85,12 @@ func (p FormatProfile) exceptions() string {
 }
 
 func (p FormatProfile) modes() string {
-	switch all := len(softfloat.Roundings()); len(p.Roundings) {
-	case 0, 1:
+	switch all := len(softfloat.Roundings()); {
+	case len(p.IgnoredRoundings) > 0:
+		return fmt.Sprint(len(p.IgnoredRoundings), " ignored")
+	case len(p.Roundings) <= 1:
 		return strings.Join(p.Roundings, "")
-	case all:
+	case len(p.Roundings) == all:
 		return fmt.Sprint("all ", all)
 	default:
 		return fmt.Sprintf("%d of %d", len(p.Roundings), all)

@@ -143,6 +143,29 @@ func TestAuditFindsEachHabitAndNoOther(t *testing.T) {
 			}
 			computeRightly(spec, v)
 		}}, "rounding-mode", func(p *FormatProfile) { misrounds(p, "f32_div") }},
+		{"always truncates", madeUpUnit{compute: func(spec vector.Spec, v *vector.Vector) {
+			spec.Mode.Rounding = softfloat.MinMag
+			computeRightly(spec, v)
+		}}, "rounding-mode", func(p *FormatProfile) {
+			p.Incorrect = []string{"f32_to_i32", "f32_roundToInt", "f32_add", "f32_sub", "f32_mul", "f32_mulAdd", "f32_div", "f32_sqrt"}
+			p.Correct = slices.DeleteFunc(slices.Clone(p.Correct), func(s string) bool { return slices.Contains(p.Incorrect, s) })
+			p.Roundings, p.IgnoredRoundings, p.Tininess = []string{}, p.Roundings, ""
+		}},
+		{"saturates", madeUpUnit{compute: func(spec vector.Spec, v *vector.Vector) {
+			if computeRightly(spec, v); spec.Function.Op == softfloat.Add && softfloat.F32.Class(v.Result) == ieee.Infinite && v.Flags&softfloat.Overflow != 0 {
+				v.Result.Lo--
+			}
+		}}, Unexplained, func(p *FormatProfile) { misrounds(p, "f32_add") }},
+		{"never underflows", madeUpUnit{compute: func(spec vector.Spec, v *vector.Vector) {
+			computeRightly(spec, v)
+			v.Flags &^= softfloat.Underflow
+		}}, "missing-flag", func(p *FormatProfile) { p.Flags, p.Tininess = "wrong: underflow", "" }},
+		{"x86's FMA", madeUpUnit{compute: func(spec vector.Spec, v *vector.Vector) {
+			computeRightly(spec, v)
+			if x := v.Operands; softfloat.F32.Class(x[2]) == ieee.QuietNaN && target.ZeroTimesInfinity(softfloat.F32, x[0], x[1]) {
+				v.Result, v.Flags = x[2], 0
+			}
+		}}, "", func(*FormatProfile) {}},
 		{"never overflows", madeUpUnit{compute: func(spec vector.Spec, v *vector.Vector) {
 			computeRightly(spec, v)
 			v.Flags &^= softfloat.Overflow
@@ -159,6 +182,27 @@ func TestAuditFindsEachHabitAndNoOther(t *testing.T) {
 				t.Errorf("%s %+v, want the cause %q", figures.summary(), figures.evidence("", false).Facts, c.cause)
 			}
 		})
+	}
+}
+
+// lenientUnit has rules of its own, which allow anything of a mulAdd.
+type lenientUnit struct{ madeUpUnit }
+
+func (lenientUnit) Rules() string { return "Acme" }
+
+func (lenientUnit) Permits(spec vector.Spec, _ vector.Vector) bool {
+	return spec.Function.Op == softfloat.MulAdd
+}
+
+func TestAuditHeadlineNamesEachCauseAndMarksBreaches(t *testing.T) {
+	unit := lenientUnit{madeUpUnit{compute: func(spec vector.Spec, v *vector.Vector) {
+		if computeUnfused(spec, v); spec.Function.Op == softfloat.Div {
+			v.Flags &^= softfloat.DivideByZero
+		}
+	}}}
+	figures, err := (&auditor{on: unit, count: minAuditCount, seed: 1}).run(t.Context())
+	if want := "Acme's rules): divide-by-zero never raised in f32_div (against the rules); mulAdd is unfused in f32."; err != nil || !strings.HasSuffix(figures.summary(), want) {
+		t.Error(figures.summary(), err)
 	}
 }
 

@@ -22,6 +22,7 @@ type batch struct {
 	lines       []int32
 	linesBefore int64
 	want        []fault.Outcome
+	order       fault.Order
 }
 
 func (b *batch) line(i int) int64 { return b.linesBefore + int64(b.lines[i]) + 1 }
@@ -33,7 +34,11 @@ func (b *batch) read(at *block, text []byte, part shard.Shard, t *tally) error {
 		return b.malformed(err)
 	}
 	b.load(b.parser.Vectors, b.parser.Lines, t)
+	if b.order = fault.Following; at.opens {
+		b.order = fault.Opening
+	}
 	if part.Splits() {
+		b.order = fault.Scattered
 		kept := 0
 		for i := part.Skip(at.vectorsBefore); i < int64(len(b.got)); i += part.Count {
 			b.got[kept], b.lines[kept] = b.got[i], b.lines[i]
@@ -64,7 +69,7 @@ func (b *batch) check(ctx context.Context, lineup *fault.Lineup, t *tally) error
 			b.countFailure(i, t)
 		}
 	}
-	lineup.Replay(b.got, b.want)
+	lineup.Replay(b.got, b.want, b.order)
 	return nil
 }
 

@@ -30,6 +30,11 @@ func TestTrouble(t *testing.T) {
 		{"f16_add.tv", "", "f16_add.tv: no vectors"},
 		{"f16_add.tv", "# nothing\n\n", "f16_add.tv: no vectors"},
 		{"f16_add.tv", "# spec: f16_mul\n", "f16_add.tv: no vectors"},
+		{"a.tv", "# spec: f16_add.rmni\n" + rightLine, `line 1: a spec line goes like "# spec: f32_mul.rmin", but in this one "rmni" is no setting`},
+		{"f16_add.tv", rightLine + "#Spec: f16_mull\n" + rightLine, "line 2: a spec line"},
+		{"f16_add.tv", rightLine + "# spec: rmin\n" + rightLine, "names no TestFloat function"},
+		{"f16_add.tv", "# spec: IEEE 754\n" + rightLine + "# spec: f16_mul\n\n", "line 3: no vectors follow"},
+		{"a.tv", "# spec: f16_mul\n# spec: f16_add\n" + rightLine, "line 1: no vectors follow"},
 		{"f16_add.tv", many + "oops\n" + many + "again\n", "f16_add.tv: line 30001: operand a"},
 		{"f16_add.tv", many + "3C00 1000 3C00\n" + many, "line 30001: it has 3 fields"},
 		{"f16_add.tv", many + "\x00\x00\x00", "line 30001 holds a NUL byte"},
@@ -178,6 +183,30 @@ func TestFoldersGiveTheirVectorFiles(t *testing.T) {
 	}
 	if _, err := testfloat.NewRequest([]string{"d", "empty"}, testfloat.Options{}); err == nil {
 		t.Error("a folder with no vectors was taken")
+	}
+}
+
+func TestAFolderHidesNoVectors(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		"f16_add.tv": rightLine, "f16_add.log": wrongLine, "f16_add.csv": "3C00,1000,3C05,01\n", "results.x": wrongLine, "all": "# spec: f16_add\n" + wrongLine,
+		"f16_add.c": "int main;\n", "README": "Lines go\nlike this:\n" + rightLine,
+	} {
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	request, err := testfloat.NewRequest([]string{"."}, testfloat.Options{SpecOptions: testfloat.SpecOptions{Function: "f16_add"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, err := testfloat.Run(t.Context(), request, engine.Env{})
+	if err != nil || !testfloat.OnlyReads(request) {
+		t.Fatal(err)
+	}
+	notes := strings.Join(f.Evidence.Notes, "")
+	if !strings.HasPrefix(f.Headline, "4 of 5 vectors") || !strings.HasSuffix(f.Headline, "2 other files were skipped.") || !strings.Contains(notes, "README and ") {
+		t.Errorf("%s %s", f.Headline, notes)
 	}
 }
 

@@ -22,14 +22,17 @@ type block struct {
 	length int
 	// vectorsBefore counts those of the sheet, but only for a shard.
 	vectorsBefore int64
+	// opens is set for the first block of a sheet.
+	opens bool
 }
 
 // cutter reads the inputs one after another, and cuts them into blocks.
 type cutter struct {
 	rules
-	on     target.Target
-	inputs *input.Set
-	names  []string
+	on      target.Target
+	inputs  *input.Set
+	names   []string
+	skipped skippedFiles
 	// read describes the inputs that are finished.
 	read []finding.Input
 	// overruled is the first input whose name or heading the options contradict.
@@ -41,6 +44,8 @@ type cutter struct {
 	named      vector.Settings
 	namedErr   error
 	hasVectors bool
+	// heading is the line of the latest one, or 0.
+	heading int64
 	// sheet is nil until a vector has been seen, also after a heading.
 	sheet *sheet
 	// lineup is made by the first worker to need it, since cutting is serial.
@@ -67,14 +72,15 @@ func (c *cutter) next(ctx context.Context, buffer []byte) (block, []byte, error)
 		}
 		start := c.feed.Position()
 		text, err := c.take(buffer)
-		if err == nil && c.sheet == nil {
+		opens := c.sheet == nil
+		if err == nil && opens {
 			err = c.startSheet(text, start.Line)
 		}
 		if err != nil {
 			return block{}, nil, err
 		}
 		if c.sheet != nil && len(text) > 0 {
-			b := block{sheet: c.sheet, file: c.file, start: start, length: len(text), vectorsBefore: c.vectors}
+			b := block{sheet: c.sheet, file: c.file, start: start, length: len(text), vectorsBefore: c.vectors, opens: opens}
 			if c.shard.Splits() {
 				c.vectors += countVectors(text)
 			}
@@ -93,7 +99,7 @@ func (c *cutter) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	c.feed, c.sheet, c.hasVectors = lines.NewFeed(name, text), nil, false
+	c.feed, c.sheet, c.hasVectors, c.heading = lines.NewFeed(name, text), nil, false, 0
 	c.named, c.namedErr = vector.Named(name)
 	return nil
 }
@@ -112,28 +118,48 @@ func (c *cutter) take(buffer []byte) ([]byte, error) {
 			return nil, fmt.Errorf("%s: line %d is over %d KiB long; give each vector a line of its own", c.name(), c.feed.Position().Line+1, len(buffer)>>10)
 		}
 	}
-	at, named := findHeading(text)
+	at := findHeading(text)
 	if at == 0 {
 		heading, _ := lines.Cut(text)
+		err := c.follow(heading)
 		c.feed.Settle(borrowed, len(heading), 1)
-		c.named, c.namedErr, c.sheet = named, nil, nil
-		return nil, nil
+		return nil, err
 	}
 	c.feed.Settle(borrowed, at, lines.Count(text[:at]))
 	return text[:at], nil
 }
 
+// follow ends the sheet, and takes the next one's spec from a heading.
+func (c *cutter) follow(heading []byte) error {
+	if err := c.finishSection(); err != nil {
+		return err
+	}
+	c.heading, c.namedErr, c.sheet = c.feed.Position().Line+1, nil, nil
+	var err error
+	if c.named, err = vector.Heading(heading); err != nil {
+		return fmt.Errorf("%s: line %d: a spec line goes like %q, but in this one %w", c.name(), c.heading, vector.HeadingPrefix+"f32_mul.rmin", err)
+	}
+	return nil
+}
+
+func (c *cutter) finishSection() error {
+	if c.heading > 0 && c.sheet == nil {
+		return fmt.Errorf("%s: line %d: no vectors follow the spec line for %s; did the program that writes them stop?", c.name(), c.heading, c.named.Spec)
+	}
+	return nil
+}
+
 // findHeading gives the offset of the first heading, or the length of text.
-func findHeading(text []byte) (int, vector.Settings) {
+func findHeading(text []byte) int {
 	for at := 0; ; at++ {
 		next := bytes.IndexByte(text[at:], vector.HeadingPrefix[0])
 		if next < 0 {
-			return len(text), vector.Settings{}
+			return len(text)
 		}
 		if at += next; at == 0 || text[at-1] == '\n' {
 			line, _ := lines.Cut(text[at:])
-			if named, ok := vector.Heading(line); ok {
-				return at, named
+			if vector.IsHeading(line) {
+				return at
 			}
 		}
 	}
@@ -142,6 +168,9 @@ func findHeading(text []byte) (int, vector.Settings) {
 func (c *cutter) finishInput() error {
 	if !c.hasVectors {
 		return fmt.Errorf("%s: no vectors, so nothing could be checked; did the program that writes them run?", c.name())
+	}
+	if err := c.finishSection(); err != nil {
+		return err
 	}
 	c.read, c.feed, c.sheet = append(c.read, c.file.Info()), nil, nil
 	c.inputs.Release(c.file)

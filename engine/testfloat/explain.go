@@ -90,6 +90,7 @@ func Explain(f softfloat.Function, mode softfloat.Mode, operands [3]softfloat.Bi
 	case x.settledByNaN() || x.settledByInfinity() || x.settledByDomain():
 	default:
 		x.compute()
+		x.tellStepsApart()
 	}
 	return x.Explanation
 }
@@ -163,6 +164,8 @@ func (e Explanation) Facts(also softfloat.Flags) []finding.Fact {
 type explainer struct {
 	Explanation
 	in [3]softfloat.Bits
+	// values are those of Steps.
+	values []exact.Number
 }
 
 // presumeNoFlags gives each flag the reason that holds unless a later step says otherwise.
@@ -196,6 +199,7 @@ func (x *explainer) step(label string, value exact.Number) {
 	if x.function.Op == softfloat.Convert {
 		digits = max(digits, explainedDigits(x.function.Operand))
 	}
+	x.values = append(x.values, value)
 	x.Steps = append(x.Steps, finding.Fact{Label: label, Value: value.Decimal(digits)})
 }
 

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/exact"
 )
@@ -128,7 +129,7 @@ func (x *explainer) roundToFloat(value exact.Number) {
 	x.judgeUnderflow(value, p.inexact())
 	if !p.inexact() && top <= bias {
 		x.Result = x.encode(value.Negative, p.kept, p.unit)
-		x.Reason = fmt.Sprintf("The exact result fits in %d bits, so it is the result in every rounding mode.", precision-exponent+top)
+		x.Reason = fmt.Sprintf("The exact result fits in %s, so it is the result in every rounding mode.", finding.Plural(int64(precision-exponent+top), "bit"))
 		x.flag(softfloat.Inexact, false, "The result equals the exact one.")
 		return
 	}

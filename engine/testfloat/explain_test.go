@@ -100,6 +100,9 @@ func TestExplanationsInWords(t *testing.T) {
 	}{
 		{"f16_add", softfloat.Mode{}, [3]uint64{0x3C00, 0x1000}, 0x3C01, []string{
 			"a + b: 1.00048828…", "1.0000000000|1 at 0.5", "are a tie", "1 ULP too large: the other candidate, as under near_maxMag, max, odd"}},
+		{"f32_add", softfloat.Mode{}, [3]uint64{1, 0x3EFFFFFF}, 0, []string{"a + b: 0.49999997019… (b + 1.40…e-45)"}},
+		{"f32_sqrt", softfloat.Mode{}, [3]uint64{0x3F800002}, 0, []string{"√a: 1.0000001192… (the right result − 7.10…e-15)"}},
+		{"f32_mul", softfloat.Mode{}, [3]uint64{1, 0x3F800000}, 0, []string{"fits in 1 bit,"}},
 		{"f32_div", softfloat.Mode{}, [3]uint64{0x3F800000, 0x41200000}, 0x3DCCCCCA, []string{
 			"a ÷ b: 0.1\n", "|110011001100110011001100… at 0.8", "3 ULPs too small: neither candidate"}},
 		{"f64_sqrt", softfloat.Mode{}, [3]uint64{0x4000000000000000}, 0, []string{"√a: 1.414213562373095048…", "at least 2^61 ULPs too small"}},

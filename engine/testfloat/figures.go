@@ -100,6 +100,11 @@ type File struct {
 	Classes []ClassCount `json:"classes,omitempty"`
 	// Failures holds the first few failures, and the first of each class, by line.
 	Failures []Failure `json:"failures,omitempty"`
+
+	// These serve only to word the finding. shares has one for each fault of Cause.
+	shares []share
+	// lookalike is another function that the results fit, and leeway what passed without being compared.
+	lookalike, leeway string
 }
 
 // ParseSpec gives the function and the mode that f.Spec names.

@@ -110,7 +110,11 @@ func (f Figures) causeSentence() string {
 		for _, class := range classesOf(failing) {
 			groups = append(groups, fmt.Sprintf("%s (%s)", class.Class, finding.Count(class.Count)))
 		}
-		return agree(f.Failed, "It is", "They are") + " unexplained: " + someOf(groups, 3, "and") + "."
+		sentence := agree(f.Failed, "It is", "They are") + " unexplained: " + someOf(groups, 3, "and") + "."
+		if len(failing) == 1 && first.lookalike != "" {
+			sentence += " The results look like " + first.lookalike + "'s."
+		}
+		return sentence
 	}
 	// With several files, only a rival that fits them all is as good.
 	rivals := slices.DeleteFunc(slices.Clone(first.Alternatives), func(rival string) bool {
@@ -133,7 +137,7 @@ func causesSentence(failing []File) string {
 			unexplained += file.Failed
 		}
 	}
-	causes := faultNames(failing)
+	causes := gistsOf(failing)
 	named := listed(causes, "and")
 	if len(causes) > 3 {
 		named = fmt.Sprintf("%d kinds of fault, chiefly %s", len(causes), causes[0])
@@ -144,22 +148,15 @@ func causesSentence(failing []File) string {
 	return fmt.Sprintf("All are explained by %s.", named)
 }
 
-// faultNames names the faults in the files' causes, those behind the most failures first.
-func faultNames(files []File) []string {
-	var counted counter
-	for _, file := range files {
-		if file.Cause != nil && *file.Cause != Unexplained {
-			for name := range strings.SplitSeq(*file.Cause, "+") {
-				counted.add(name, file.Failed)
-			}
-		}
-	}
-	return counted.ranked()
-}
-
 func commonCause(files []File) *string {
-	cause := strings.Join(slices.Sorted(slices.Values(faultNames(files))), "+")
-	if slices.ContainsFunc(files, func(file File) bool { return file.Cause != nil && *file.Cause == Unexplained }) {
+	var parts []string
+	for _, file := range files {
+		parts = append(parts, causeParts(file)...)
+	}
+	slices.Sort(parts)
+	parts = slices.Compact(parts)
+	cause := strings.Join(parts, "+")
+	if slices.Contains(parts, Unexplained) {
 		cause = Unexplained
 	}
 	if cause == "" {

@@ -2,6 +2,7 @@ package testfloat
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -34,15 +35,18 @@ func (f File) notes(onTarget bool) []string {
 		return nil
 	case f.Failed == 0:
 		add(len(f.Unrevealed) > 0, "These vectors could not have revealed: %s.", strings.Join(f.Unrevealed, ", "))
-		add(len(f.Unrevealed) == 0, "These vectors would have revealed every fault that ulpscope models.")
+		add(len(f.Unrevealed) > 0 && f.leeway != "", "Nor would they show a fault in %s.", f.leeway)
+		add(len(f.Unrevealed) == 0 && f.leeway != "", "These vectors would have revealed the faults that ulpscope models, except in %s.", f.leeway)
+		add(len(f.Unrevealed) == 0 && f.leeway == "", "These vectors would have revealed every fault that ulpscope models.")
 	case f.Explanation == "":
-		add(true, "No fault that ulpscope models, nor any pair of them, reproduces every vector.")
+		add(f.lookalike == "", "No fault that ulpscope models, nor any pair of them, reproduces every vector.")
 		add(f.Nearest != "", "Closest: %s.", f.Nearest)
 	default:
 		rivals := f.Alternatives[:min(len(f.Alternatives), 8)]
 		add(len(rivals) > 1, "These vectors can't tell that from: %s%s.", strings.Join(rivals, "; "), strings.Repeat("; …", min(1, len(f.Alternatives)-len(rivals))))
 		add(f.Variants > 0, "The vectors fit the form of this fault that is named below, and %s just as well.", finding.Plural(int64(f.Variants), "other"))
 		add(len(rivals) > 0, "To narrow it down, run the vectors from ulpscope testfloat gen too.")
+		add(slices.Contains(causeParts(f), "sticky-flags"), "Clear the flags before each vector: that is the harness's job, as with feclearexcept.")
 		advice := modeAdvice(f)
 		add(advice != "" && !onTarget, "If that is intended, say so with %s.", advice)
 	}

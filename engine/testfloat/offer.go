@@ -56,6 +56,23 @@ func (c *cutter) offerFunctions(text []byte, line int64) error {
 		c.name(), someOf(names, 8, "or"), best, tried, options, specs[0])
 }
 
+// lookalike names another function that fits the results, where these fail in bulk.
+func (s *sheet) lookalike(t *tally) string {
+	if s.on != nil || 4*t.Failed < t.Cases {
+		return ""
+	}
+	var sample [][]byte
+	for _, r := range t.failures {
+		sample = append(sample, s.layout.Append(nil, r.got()))
+	}
+	best, tried, specs := bestSpecs(vector.Fitting(sample[0], s.layout.Columns), sample)
+	const fewest = 3 // one or two may fit by chance
+	if best < fewest || 4*best < 3*tried || slices.ContainsFunc(specs, func(other vector.Spec) bool { return other.Function == s.spec.Function }) {
+		return ""
+	}
+	return specs[0].String()
+}
+
 // sampleOf is the first few lines of text that are not blank.
 func sampleOf(text []byte) [][]byte {
 	const size = 500
@@ -121,8 +138,8 @@ func someOf(words []string, n int, conjunction string) string {
 func Recognise(name string, head []byte, alone bool) bool {
 	named, _ := vector.Named(name)
 	first, _ := firstVector(head)
-	switch heading, _ := findHeading(head); {
-	case heading < len(head):
+	switch {
+	case findHeading(head) < len(head):
 		return true
 	case hasVectorExtension(name):
 		return alone || named.Has(vector.Function)

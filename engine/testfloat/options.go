@@ -52,6 +52,12 @@ type Options struct {
 	Timeout string `json:"timeout,omitempty"`
 }
 
+// requestOptions are what a request holds.
+type requestOptions struct {
+	Options
+	Skipped skippedFiles `json:"skipped,omitzero"`
+}
+
 // NewRequest checks options and builds the request to check inputs. A folder
 // stands for the vector files in and below it.
 func NewRequest(inputs []string, options Options) (finding.Request, error) {
@@ -65,11 +71,11 @@ func NewRequest(inputs []string, options Options) (finding.Request, error) {
 	if _, err := newRules(options); err != nil {
 		return finding.Request{}, err
 	}
-	files, err := expandFolders(inputs)
+	files, skipped, err := expandFolders(inputs)
 	if err != nil {
 		return finding.Request{}, err
 	}
-	encoded, err := json.Marshal(options)
+	encoded, err := json.Marshal(requestOptions{options, skippedOf(skipped)})
 	return finding.Request{Kind: Kind, Inputs: files, Options: encoded, Command: options.command(inputs)}, err
 }
 

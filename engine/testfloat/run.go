@@ -40,11 +40,11 @@ func RunSavingFailures(out io.Writer, name string) engine.RunFunc {
 }
 
 func run(ctx context.Context, request finding.Request, env engine.Env, failures *failureFile) (*finding.Finding, error) {
-	options, err := finding.OptionsOf[Options](request)
+	options, err := finding.OptionsOf[requestOptions](request)
 	if err != nil {
 		return nil, err
 	}
-	r, err := newRules(options)
+	r, err := newRules(options.Options)
 	switch {
 	case err != nil:
 		return nil, err
@@ -56,7 +56,7 @@ func run(ctx context.Context, request finding.Request, env engine.Env, failures 
 		env.Inputs = input.NewSet(input.Options{Dir: request.Dir})
 		defer env.Inputs.Close() //nolint:errcheck // they were only read
 	}
-	c := &cutter{rules: r, inputs: env.Inputs, names: request.Inputs}
+	c := &cutter{rules: r, inputs: env.Inputs, names: request.Inputs, skipped: options.Skipped}
 	if options.On != "" && options.On != softTarget {
 		if c.on, err = options.openTarget(ctx, request.Dir); err != nil {
 			return nil, err
@@ -110,5 +110,6 @@ func (c *cutter) report(request finding.Request, files []File) (*finding.Finding
 	if c.overruled != "" {
 		result.Evidence.Notes = append(result.Evidence.Notes, "The options overrule the function or mode that "+c.overruled+" is named for.")
 	}
+	c.skipped.mention(result)
 	return result, result.SetFigures(figures)
 }

@@ -113,7 +113,7 @@ func (s *sheet) conclude(t *tally, lineup *fault.Lineup) File {
 	file := s.summary(t)
 	if t.Failed == 0 {
 		if t.Cases > 0 {
-			file.Unrevealed = lineup.Unrevealed()
+			file.Unrevealed, file.leeway = lineup.Unrevealed(), s.leeway()
 		}
 		return file
 	}
@@ -121,11 +121,27 @@ func (s *sheet) conclude(t *tally, lineup *fault.Lineup) File {
 		file.Failures = append(file.Failures, r.failure())
 	}
 	d, explained := lineup.Diagnose()
-	if !explained {
-		d.Cause, file.Nearest = Unexplained, s.nearest(t)
+	if explained {
+		file.shares = s.shares(t, d)
+	} else if d.Cause, file.lookalike = Unexplained, s.lookalike(t); file.lookalike != "" {
+		file.Nearest = file.lookalike + " fits these results; if they are its vectors, say so with --function"
+	} else {
+		file.Nearest = s.nearest(t)
 	}
 	file.Cause, file.Explanation, file.Model, file.Alternatives, file.Variants = &d.Cause, d.Phrase, d.Model, d.Alternatives, d.Variants
 	return file
+}
+
+// leeway says which results pass with other bits than the right ones, if any do.
+func (s *sheet) leeway() string {
+	switch f := s.spec.Function; {
+	case !f.UsesConvention():
+	case f.Result.IsInteger() && !s.strict.InvalidInts:
+		return "the integers of invalid conversions, which only --check-invalid-ints compares"
+	case f.Result.IsFloat() && !s.strict.NaNs:
+		return "the bits of NaNs, which only --check-nans compares"
+	}
+	return ""
 }
 
 // nearest names a fault that fits most of the first failures, though it has been ruled out.

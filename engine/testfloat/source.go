@@ -3,7 +3,6 @@ package testfloat
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/fault"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
@@ -87,17 +86,11 @@ func (s *Source) Rows(ctx context.Context, q Query) ([]Row, error) {
 
 // blamer gives what finds the cause of one of a file's failures.
 func blamer(file File, spec vector.Spec, strict vector.Strictness) func(*vector.Vector) (cause, explanation string) {
-	var faults []fault.Fault
-	for _, f := range fault.Catalogue(spec, strict) {
-		if file.Explanation == "" || strings.Contains(file.Explanation, f.Phrase) {
-			faults = append(faults, f)
-		}
-	}
+	blame := fault.Blamer(spec, strict, file.Model)
 	return func(got *vector.Vector) (cause, explanation string) {
-		for _, f := range faults {
-			if f.Reproduces(spec, strict, got) {
-				return f.Cause, f.Phrase
-			}
+		if faults := blame(got); len(faults) > 0 {
+			d := fault.Describe(faults)
+			return d.Cause, d.Phrase
 		}
 		if file.Cause == nil {
 			return Unexplained, ""

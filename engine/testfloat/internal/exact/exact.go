@@ -73,6 +73,16 @@ func (x Number) Add(y Number) Number {
 	return New(sum.Sign() < 0, new(big.Int).Abs(sum), exponent)
 }
 
+// Beyond is x − y, for any x. For a root, which must be close to y, it is right to first order.
+func (x Number) Beyond(y Number) Number {
+	num, den := New(x.Negative, x.num, x.exponent), New(false, x.den, 0)
+	if x.root {
+		num.Negative = false
+		return num.Add(y.Mul(y).Mul(den).Neg()).Quo(y.Add(y).Mul(den))
+	}
+	return num.Add(y.Mul(den).Neg()).Quo(den)
+}
+
 // Mul is x × y.
 func (x Number) Mul(y Number) Number {
 	return New(x.Negative != y.Negative, new(big.Int).Mul(x.num, y.num), x.exponent+y.exponent)

@@ -129,7 +129,7 @@ func (c *catalogue) addDetours() {
 	}
 	// Precision control leaves the x87 its wide exponent, so only subnormal results are rounded twice.
 	precision, controlled := map[softfloat.Type]softfloat.Precision{softfloat.F32: softfloat.Precision32, softfloat.F64: softfloat.Precision64}[f.Result]
-	if controlled && c.roundsToNearest() && (f.Op == softfloat.Mul || f.Op == softfloat.Div) {
+	if controlled && c.secondRoundingShows() && (f.Op == softfloat.Mul || f.Op == softfloat.Div) {
 		add(Fault{
 			Cause: "double-rounding", Label: "double rounding of subnormals",
 			Phrase: "rounding subnormal results twice, as the x87 does at precision " + precision.String(),
@@ -139,19 +139,29 @@ func (c *catalogue) addDetours() {
 
 func (c *catalogue) roundsToNearest() bool { return c.spec.Mode.Rounding <= softfloat.NearMaxMag }
 
-// roundsTwiceThrough reports whether a stop at via can change a result. It can't
-// in a directed mode, nor for + − × ÷ √ if via has 2p+2 bits.
+// secondRoundingShows reports whether rounding twice can differ from rounding once. In a
+// directed mode the value can't, but underflow is lost where the first step is inexact
+// with an exponent to spare, and the second is tiny but exact.
+func (c *catalogue) secondRoundingShows() bool {
+	f := c.spec.Function
+	return c.roundsToNearest() || c.spec.Mode.Rounding != softfloat.Odd && !c.strict.NoFlags &&
+		f.Result != softfloat.ExtF80 && raisable(c.spec)&softfloat.Underflow != 0
+}
+
+// roundsTwiceThrough reports whether a stop at via can change an outcome. It can't
+// for + − × ÷ √ if via has 2p+2 bits.
 func (c *catalogue) roundsTwiceThrough(via softfloat.Type) bool {
 	f := c.spec.Function
 	if !f.Result.IsFloat() || via.Precision() <= f.Result.Precision() {
 		return false
 	}
+	shows := c.secondRoundingShows() && (c.roundsToNearest() || via.Bias() > f.Result.Bias())
 	switch {
 	case f.Op == softfloat.MulAdd && f.Operand == softfloat.F16:
-		return c.roundsToNearest() && via == softfloat.F32 // f64 holds any sum that comes near a tie
+		return shows && via == softfloat.F32 // f64 holds any sum that comes near a tie
 	case f.Op == softfloat.MulAdd:
-		return c.roundsToNearest() || via == softfloat.ExtF80 && f.Operand == softfloat.F64
-	case !c.roundsToNearest():
+		return shows || via == softfloat.ExtF80 && f.Operand == softfloat.F64
+	case !shows:
 		return false
 	case f.Operand.IsInteger():
 		return via.Precision() < f.Operand.Width() && f.Result != softfloat.F16
@@ -226,6 +236,10 @@ func (c *catalogue) addFlags() {
 	if bits.OnesCount8(uint8(due)) > 1 {
 		c.add(Fault{Cause: "missing-flag", Label: "no flag ever raised", Phrase: "never raising any flag", part: flagParts, needs: raising(due)},
 			func(d *device) { d.never = softfloat.AllFlags })
+	}
+	if due != 0 {
+		c.add(Fault{Cause: "sticky-flags", Label: "flags never cleared", Phrase: "never clearing the flags between vectors", part: clearingPart},
+			func(d *device) { d.keepsFlags = true })
 	}
 	if f.UsesExact() && !c.spec.Mode.Exact {
 		c.add(Fault{Cause: "extra-flag", Label: "inexact raised as by --exact", Phrase: "raising inexact when rounding to an integer, as --exact does", part: flagParts},

@@ -16,6 +16,7 @@ type device struct {
 	exactUnderflow bool
 	quietsOperands bool
 	quietAddend    bool
+	keepsFlags     bool
 	split          splitting
 	detour         detour
 	never, always  softfloat.Flags
@@ -55,14 +56,20 @@ type detour struct {
 type trial struct {
 	*device
 	watched, seen traits
+	// before is the flags that are still up, on a device that never clears them.
+	before softfloat.Flags
 }
 
 // reproduces reports whether the device would have given what got holds.
 func (t *trial) reproduces(strict vector.Strictness, got *vector.Vector) bool {
 	result, flags := t.compute(&got.Operands)
 	t.seen |= flagTraits(flags)
+	reported := flags&^t.never | t.always
+	if t.keepsFlags {
+		reported |= t.before
+	}
 	// A conversion is invalid, and so free in its result, whether or not its flag gets out.
-	return (strict.NoFlags || got.Flags == flags&^t.never|t.always) &&
+	return (strict.NoFlags || got.Flags == reported) &&
 		(got.Result == result || strict.ValuePasses(t.function, got, result, flags))
 }
 

@@ -16,6 +16,8 @@ type Diagnosis struct {
 	Alternatives []string
 	// Variants counts the other forms of the same faults that do.
 	Variants int
+	// Faults are its own.
+	Faults []Fault
 }
 
 // Diagnose is for vectors of which some failed. It returns false if no suspect is left.
@@ -39,18 +41,28 @@ func (l *Lineup) Diagnose() (d Diagnosis, ok bool) {
 }
 
 func (l *Lineup) describe(s *suspect) Diagnosis {
-	var causes, phrases, models []string
+	var faults []Fault
 	for _, index := range s.faults[:s.count] {
-		f := l.faults[index]
+		faults = append(faults, l.faults[index])
+	}
+	return Describe(faults)
+}
+
+const modelSeparator = "; "
+
+// Describe names a device with these faults, of which there is at least one.
+func Describe(faults []Fault) Diagnosis {
+	var causes, phrases, models []string
+	for _, f := range faults {
 		causes, phrases = append(causes, f.Cause), append(phrases, f.Phrase)
-		models = append(models, strings.TrimSuffix(f.Phrase+", "+f.Form, ", "))
+		models = append(models, f.model())
 	}
 	slices.Sort(causes)
 	and := " and "
-	if s.count > 2 || strings.Contains(phrases[0], ",") {
+	if len(faults) > 2 || strings.Contains(phrases[0], ",") {
 		and = ", and "
 	}
-	return Diagnosis{Cause: strings.Join(slices.Compact(causes), "+"), Phrase: strings.Join(phrases, and), Model: strings.Join(models, "; ")}
+	return Diagnosis{Faults: faults, Cause: strings.Join(slices.Compact(causes), "+"), Phrase: strings.Join(phrases, and), Model: strings.Join(models, modelSeparator)}
 }
 
 // Unrevealed is for vectors that all passed. It labels the faults under which they would have passed too.

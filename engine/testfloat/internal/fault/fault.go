@@ -4,6 +4,8 @@
 package fault
 
 import (
+	"strings"
+
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
 )
@@ -41,6 +43,7 @@ const (
 	conventionPart
 	signalingPart
 	addendPart
+	clearingPart
 	flagParts
 )
 
@@ -58,6 +61,9 @@ func Catalogue(spec vector.Spec, strict vector.Strictness) []Fault {
 	}
 	return c.faults
 }
+
+// model is the phrase with its form.
+func (f Fault) model() string { return strings.TrimSuffix(f.Phrase+", "+f.Form, ", ") }
 
 // Reproduces reports whether a device with this fault alone would have given got.
 func (f Fault) Reproduces(spec vector.Spec, strict vector.Strictness, got *vector.Vector) bool {

@@ -1,6 +1,7 @@
 package fault
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 
@@ -16,8 +17,8 @@ type Outcome struct {
 }
 
 // Lineup holds the suspects for one file: each fault, each pair, and each fault
-// added to flushing both operands and results. A suspect is only ever cleared,
-// so the vectors may come in any order, from any number of goroutines.
+// added to flushing both operands and results, all with and without x86's quiet
+// addend. A suspect is only ever cleared, so batches of vectors may come in any order, from any number of goroutines.
 type Lineup struct {
 	spec     vector.Spec
 	strict   vector.Strictness
@@ -28,7 +29,7 @@ type Lineup struct {
 
 // faultSet indexes a lineup's faults. Only the first count are used.
 type faultSet struct {
-	faults [3]uint8
+	faults [4]uint8
 	count  uint8
 }
 
@@ -59,23 +60,39 @@ func NewLineup(spec vector.Spec, strict vector.Strictness) *Lineup {
 	return l
 }
 
+// combinations lists the simpler first, and the single faults in their own order.
 func combinations(faults []Fault) []faultSet {
-	var singles, pairs, triples []faultSet
+	var sets []faultSet
 	n := uint8(len(faults))
+	// IEEE 754 allows the quiet addend, so it takes up no fault's place. It is the last in a catalogue.
+	hasAddend := n > 0 && faults[n-1].part == addendPart
+	if hasAddend {
+		n--
+	}
 	for i := range n {
-		singles = append(singles, faultSet{[3]uint8{i}, 1})
+		sets = append(sets, faultSet{[4]uint8{i}, 1})
 		for j := i + 1; j < n; j++ {
 			first, second := faults[i].part, faults[j].part
-			// An unfused mulAdd has no 0×∞ + NaN to get wrong.
-			if first != second && (first != splitPart || second != addendPart) {
-				pairs = append(pairs, faultSet{[3]uint8{i, j}, 2})
+			if first != second {
+				sets = append(sets, faultSet{[4]uint8{i, j}, 2})
 			}
 			for k := j + 1; k < n && first == flushPart && second == denormalsPart; k++ {
-				triples = append(triples, faultSet{[3]uint8{i, j, k}, 3})
+				sets = append(sets, faultSet{[4]uint8{i, j, k}, 3})
 			}
 		}
 	}
-	return slices.Concat(singles, pairs, triples)
+	if hasAddend {
+		for _, set := range append(slices.Clone(sets), faultSet{}) {
+			// An unfused mulAdd has no 0×∞ + NaN to get wrong.
+			if !slices.ContainsFunc(set.faults[:set.count], func(i uint8) bool { return faults[i].part == splitPart }) {
+				set.faults[set.count] = n
+				set.count++
+				sets = append(sets, set)
+			}
+		}
+	}
+	slices.SortStableFunc(sets, func(a, b faultSet) int { return cmp.Compare(a.count, b.count) })
+	return sets
 }
 
 // buildDevices also sorts the suspects into families. The first has a correct base.
@@ -103,8 +120,32 @@ func (l *Lineup) buildDevices() {
 	}
 }
 
+// Order says how a batch of vectors follows the others that the device computed.
+type Order uint8
+
+// The orders.
+const (
+	Opening   Order = iota // they are its first, one after another
+	Following              // they come one after another, later on
+	Scattered              // there were others between them
+)
+
+// flagsBefore is the flags that were up before got[i], if none is ever cleared.
+// Where that can't be known, it is taken to be all that got[i] shows.
+func (o Order) flagsBefore(got []vector.Vector, i int) softfloat.Flags {
+	switch {
+	case i == 0 && o == Opening:
+		return 0
+	case i == 0:
+		return got[i].Flags
+	case o == Scattered:
+		return got[i-1].Flags | got[i].Flags
+	}
+	return got[i-1].Flags
+}
+
 // Replay clears the suspects that would not have given these vectors. want[i] belongs to got[i].
-func (l *Lineup) Replay(got []vector.Vector, want []Outcome) {
+func (l *Lineup) Replay(got []vector.Vector, want []Outcome, order Order) {
 	var left []*suspect
 	for i := range l.families {
 		left = left[:0]
@@ -113,16 +154,16 @@ func (l *Lineup) Replay(got []vector.Vector, want []Outcome) {
 				left = append(left, s)
 			}
 		}
-		l.replayFamily(i, left, got, want)
+		l.replayFamily(i, left, got, want, order)
 	}
 }
 
-func (l *Lineup) replayFamily(index int, left []*suspect, got []vector.Vector, want []Outcome) {
+func (l *Lineup) replayFamily(index int, left []*suspect, got []vector.Vector, want []Outcome, order Order) {
 	base := trial{device: &l.families[index].base, watched: needsOf(left)}
 	for i := 0; i < len(got) && len(left) > 0; i++ {
 		v, agrees := &got[i], !want[i].Failed
 		if index > 0 {
-			base.seen = 0
+			base.seen, base.before = 0, order.flagsBefore(got, i)
 			agrees = base.reproduces(l.strict, v)
 		} else {
 			base.seen = flagTraits(want[i].Flags) | traitsOf(l.spec.Function, &v.Operands, want[i].Result, want[i].Flags, base.watched)
@@ -134,7 +175,7 @@ func (l *Lineup) replayFamily(index int, left []*suspect, got []vector.Vector, w
 		for _, s := range left {
 			fits := agrees
 			if s.needs&base.seen != 0 {
-				fits = (&trial{device: &s.device}).reproduces(l.strict, v)
+				fits = (&trial{device: &s.device, before: base.before}).reproduces(l.strict, v)
 			}
 			if fits {
 				kept = append(kept, s)

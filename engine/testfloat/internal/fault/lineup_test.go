@@ -24,6 +24,9 @@ func answers(d *device, l *Lineup, right []vector.Vector) ([]vector.Vector, []Ou
 	for i, v := range right {
 		result, flags := (&trial{device: d}).compute(&v.Operands)
 		got[i].Result, got[i].Flags = result, flags&^d.never|d.always
+		if d.keepsFlags && i > 0 {
+			got[i].Flags |= got[i-1].Flags
+		}
 		want[i] = Outcome{v.Result, v.Flags, !l.strict.Passes(l.spec.Function, &got[i], v.Result, v.Flags)}
 	}
 	return got, want
@@ -46,10 +49,13 @@ func TestShortcutsChangeNothing(t *testing.T) {
 			random.Shuffle(len(right), func(i, j int) { right[i], right[j] = right[j], right[i] })
 			culprit := &l.suspects[random.IntN(len(l.suspects))]
 			got, want := answers(&culprit.device, l, right[:4<<(round%5)])
-			l.Replay(got, want)
+			l.Replay(got, want, Opening)
 			for i := range l.suspects {
 				s := &l.suspects[i]
-				contradicted := slices.ContainsFunc(got, func(v vector.Vector) bool { return !(&trial{device: &s.device}).reproduces(strict, &v) })
+				contradicted := false
+				for i := range got {
+					contradicted = contradicted || !(&trial{device: &s.device, before: Opening.flagsBefore(got, i)}).reproduces(strict, &got[i])
+				}
 				if s.cleared.Load() != contradicted {
 					t.Fatalf("%v %+v, on a device with %q: %q is cleared %t, but contradicted %t",
 						spec, strict, l.describe(culprit).Model, l.describe(s).Model, s.cleared.Load(), contradicted)
@@ -79,7 +85,8 @@ func TestGoodVectorsRevealEveryFault(t *testing.T) {
 	for _, f := range softfloat.Functions() {
 		for _, spec := range []vector.Spec{{Function: f}, randomSpec(random, f)} {
 			l := NewLineup(spec, vector.Strictness{})
-			l.Replay(answers(&l.families[0].base, l, generate.First(spec, 1, 2000)))
+			got, want := answers(&l.families[0].base, l, generate.First(spec, 1, 2000))
+			l.Replay(got, want, Opening)
 			if left := l.Unrevealed(); len(left) > 0 {
 				t.Errorf("%v: %q stayed hidden", spec, left)
 			}

@@ -85,3 +85,10 @@ type VectorError struct {
 
 func (e *VectorError) Error() string { return e.Err.Error() }
 func (e *VectorError) Unwrap() error { return e.Err }
+
+// ZeroTimesInfinity reports whether a×b is invalid by itself.
+func ZeroTimesInfinity(t softfloat.Type, a, b softfloat.Bits) bool {
+	is := func(x, positive softfloat.Bits) bool { return x == positive || x == t.Negate(positive) }
+	zero, infinity := t.Zero(false), t.Infinity(false)
+	return is(a, zero) && is(b, infinity) || is(a, infinity) && is(b, zero)
+}

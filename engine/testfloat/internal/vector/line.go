@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -177,13 +178,40 @@ func Fitting(line []byte, fewest Columns) []Layout {
 // HeadingPrefix starts a comment that gives the spec of the vectors after it.
 const HeadingPrefix = "# spec: "
 
-// Heading reads a line such as "# spec: f32_mul.rmin". One whose words name no
-// function is an ordinary comment.
-func Heading(line []byte) (Settings, bool) {
-	name, ok := bytes.CutPrefix(line, []byte(HeadingPrefix))
-	if !ok {
-		return Settings{}, false
+// headingWords is what follows "# spec:", however that is spaced or capitalised.
+func headingWords(line []byte) ([]string, bool) {
+	comment, isComment := bytes.CutPrefix(line, []byte("#"))
+	key, words, hasKey := bytes.Cut(comment, []byte(":"))
+	if !isComment || !hasKey || !bytes.EqualFold(bytes.TrimSpace(key), []byte("spec")) {
+		return nil, false
 	}
-	settings, err := Named(string(name))
-	return settings, err == nil && settings.Has(Function)
+	words, _, _ = bytes.Cut(words, []byte("#"))
+	return tokens(string(words)), true
+}
+
+// IsHeading reports whether a line is meant as a heading, rightly spelt or not. One with
+// no word of a spec and no type, such as "# spec: IEEE 754", is an ordinary comment.
+func IsHeading(line []byte) bool {
+	words, ok := headingWords(line)
+	if !ok {
+		return false
+	}
+	settings, _, err := readWords(words)
+	return err != nil || settings != Settings{} ||
+		slices.ContainsFunc(softfloat.Functions(), func(f softfloat.Function) bool { return slices.Contains(words, strings.ToLower(f.Operand.String())) })
+}
+
+// Heading reads a line such as "# spec: f32_mul.rmin". Unlike a file's name, it may hold no other words.
+func Heading(line []byte) (Settings, error) {
+	words, _ := headingWords(line)
+	settings, unknown, err := readWords(words)
+	switch {
+	case err != nil:
+		return Settings{}, err
+	case !settings.Has(Function):
+		return Settings{}, errors.New("it names no TestFloat function")
+	case len(unknown) > 0:
+		return Settings{}, fmt.Errorf("%q is no setting; the rounding modes are rnear_even, rnear_maxMag, rminMag, rmin, rmax and rodd", unknown[0])
+	}
+	return settings, nil
 }

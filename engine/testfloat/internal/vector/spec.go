@@ -101,20 +101,28 @@ func Word(word string) (Settings, bool) {
 // Named finds the settings in a file's name. It skips words that it doesn't
 // know, and takes any punctuation between them: 03.f32_mul.tv, dut-f32_add_rmin.txt.gz.
 func Named(path string) (Settings, error) {
+	settings, _, err := readWords(tokens(filepath.Base(path)))
+	return settings, err
+}
+
+// readWords finds the settings among tokens, and lists those that are part of none.
+func readWords(rest []string) (all Settings, unknown []string, err error) {
 	const longestWord = 3 // tokens, as in f32_to_i32
-	var all Settings
-	for rest := tokens(filepath.Base(path)); len(rest) > 0; {
+	for len(rest) > 0 {
 		n := min(longestWord, len(rest))
 		for n > 1 && vocabulary()[strings.Join(rest[:n], "_")] == (Settings{}) {
 			n--
 		}
 		found := vocabulary()[strings.Join(rest[:n], "_")]
 		if found.Contradicts(all) {
-			return Settings{}, fmt.Errorf("%q contradicts an earlier part of the name", strings.Join(rest[:n], "_"))
+			return Settings{}, nil, fmt.Errorf("%q contradicts an earlier part of the name", strings.Join(rest[:n], "_"))
+		}
+		if found == (Settings{}) {
+			unknown = append(unknown, rest[0])
 		}
 		all, rest = found.Over(all), rest[n:]
 	}
-	return all, nil
+	return all, unknown, nil
 }
 
 func tokens(text string) []string {

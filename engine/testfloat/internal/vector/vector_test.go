@@ -124,7 +124,9 @@ func FuzzParser(f *testing.F) {
 		l := Layout{functions[int(function)%len(functions)], Columns(columns % 3)}
 		var p Parser
 		agreesWithLines(t, &p, l, text)
-		Heading(text)
+		if IsHeading(text) {
+			_, _ = Heading(text)
+		}
 		var first, again Vector
 		if l.Parse(text, &first) == nil && (l.Parse(l.Append(nil, &first), &again) != nil || again != first) {
 			t.Fatalf("%q changed when written and read again", text)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/ieee"
 	"github.com/ulpscope/ulpscope/engine/softfloat"
+	"github.com/ulpscope/ulpscope/engine/testfloat/internal/target"
 )
 
 const (
@@ -44,7 +45,7 @@ func quirks(f softfloat.Function, checkNaNs bool) []rule {
 	case f.Op == softfloat.MulAdd:
 		return []rule{{"IEEE 754 lets x86 raise no invalid for 0×∞ + quiet NaN, where TestFloat does", func(a, b, c softfloat.Bits) bool {
 			// With a signaling addend the flags agree, but x86 returns the addend.
-			return zeroTimesInfinity(t, a, b) && (t.Class(c) == ieee.QuietNaN || checkNaNs && t.IsNaN(c))
+			return target.ZeroTimesInfinity(t, a, b) && (t.Class(c) == ieee.QuietNaN || checkNaNs && t.IsNaN(c))
 		}}}
 	case f.Op == softfloat.Rem && checkNaNs:
 		return []rule{{"rem is the x87's, which chooses between two NaNs by another rule than SSE", func(a, b, _ softfloat.Bits) bool {

@@ -80,11 +80,4 @@ func (a *architecture) tininessRule(spec vector.Spec) rule {
 	}}
 }
 
-// zeroTimesInfinity reports whether a×b is invalid by itself.
-func zeroTimesInfinity(t softfloat.Type, a, b softfloat.Bits) bool {
-	is := func(x, positive softfloat.Bits) bool { return x == positive || x == t.Negate(positive) }
-	zero, infinity := t.Zero(false), t.Infinity(false)
-	return is(a, zero) && is(b, infinity) || is(a, infinity) && is(b, zero)
-}
-
 func involves(f softfloat.Function, t softfloat.Type) bool { return f.Operand == t || f.Result == t }
