@@ -138,7 +138,7 @@ func (p *pane) bringIntoView() {
 func (p *pane) move(rows int) {
 	l := &p.lines
 	target := l.window.find(l.row) + rows
-	if (target >= 0 || l.window.atStart) && (target < len(l.window.rows) || l.window.atEnd && !l.outdated && p.refill == nil) {
+	if (target >= 0 || l.window.atStart) && (target < len(l.window.rows) || l.window.atEnd && !l.outdated && p.traffic.Refill == nil) {
 		p.moveWithin(rows)
 		return
 	}

@@ -41,7 +41,7 @@ func (p *pane) whyNoRows() string {
 	switch {
 	case p.problem != nil:
 		return p.problem.Error()
-	case p.running || p.trip != nil || p.refill != nil:
+	case p.running || p.traffic.Trip != nil || p.traffic.Refill != nil:
 		return "Reading…"
 	case p.finding == nil:
 		return p.unfinished()

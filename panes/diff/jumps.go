@@ -13,11 +13,11 @@ import (
 // or until that is known on the first failure, as soon as the source has got there.
 func (p *pane) open() {
 	l := &p.lines
-	if lead := p.figures.Lead; lead != nil && l.untouched && p.successor == nil && p.source != nil && p.trip == nil {
+	if lead := p.figures.Lead; lead != nil && l.untouched && p.successor == nil && p.source != nil && p.traffic.Trip == nil {
 		l.untouched, l.probed = false, false
 		l.wanted = &bookmark{Place: placeOf(*lead), Row: lead.Row, Y: p.listHeight() / 3}
 	}
-	if p.source == nil || p.trip != nil || l.probed || !l.opening && l.wanted == nil {
+	if p.source == nil || p.traffic.Trip != nil || l.probed || !l.opening && l.wanted == nil {
 		return
 	}
 	l.probed = true
@@ -206,7 +206,7 @@ func (p *pane) search(from int64, direction numdiff.Direction) {
 			p.notify("The search went round the end of the file.")
 		}
 	}, p.notifyNoMatch)
-	p.trip.Searching = true
+	p.traffic.Trip.Searching = true
 }
 
 func (p *pane) notifyNoMatch() {

@@ -43,7 +43,6 @@ func (p *pane) act(input tea.Msg) {
 		return
 	}
 	pressed, _ := input.(tea.KeyPressMsg)
-	click, clicked := input.(tea.MouseClickMsg)
 	switch k := &p.keys; {
 	case p.inspector != nil:
 		p.actOnInspector(input)
@@ -55,11 +54,7 @@ func (p *pane) act(input tea.Msg) {
 		p.cycleView(len(views) - 1)
 	case key.Matches(pressed, k.Back):
 		p.goBack()
-	case clicked && click.Button != tea.MouseLeft:
-	case clicked && click.Y < 0:
-		if v, ok := page.ViewAt(views, click.X, p.width); ok {
-			p.setView(v)
-		}
+	case page.ClickView(input, views, p.width, p.setView):
 	case p.view == linesView:
 		p.actOnLines(input)
 	case p.view == summaryView:

@@ -61,7 +61,9 @@ type pane struct {
 	profile        profile
 	inspector      *inspector
 
-	traffic
+	traffic errand.Traffic
+	// preview quotes what another view's cursor is on.
+	preview preview
 	// outbox collects the commands of one Update.
 	outbox []tea.Cmd
 }
@@ -116,12 +118,10 @@ func (p *pane) settle() {
 	p.catchUp()
 	p.open()
 	p.arrange()
-	for len(p.queue) > 0 && !p.waiting() {
-		input := p.queue[0]
-		p.queue = p.queue[1:]
+	p.traffic.Drain(p.held, func(input tea.Msg) {
 		p.act(input)
 		p.arrange()
-	}
+	})
 	p.prefetch()
 	p.fetchPreview()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/marked"
 )
 
 // source is a [numdiff.Source], or in tests one that fails or is slow.
@@ -90,13 +91,7 @@ func (p *pane) useStored() {
 	if p.live || p.finding == nil {
 		return
 	}
-	var quoted []finding.Excerpt
-	for _, mark := range p.marks {
-		if mark.Outdated == "" { // another run's rows would pass for this one's
-			quoted = append(quoted, mark.Evidence)
-		}
-	}
-	stored, err := numdiff.Stored(p.finding, quoted...)
+	stored, err := numdiff.Stored(p.finding, marked.Excerpts(p.marks)...)
 	if err != nil {
 		p.problem = fmt.Errorf("reading the stored rows: %w", err)
 		return
@@ -120,7 +115,7 @@ func (p *pane) catchUp() {
 		return
 	}
 	l := &p.lines
-	if p.source != nil && (p.trip != nil && !p.trip.Searching ||
+	if p.source != nil && (p.traffic.Trip != nil && !p.traffic.Trip.Searching ||
 		p.growing(p.successor) && p.successor.Len() <= l.row+int64(p.reach())) {
 		return
 	}

@@ -8,7 +8,7 @@ import (
 // Rule implements [panes.Ruler]. It names the views, with the open one picked out, and the state of things.
 func (p *pane) Rule(width int) string {
 	var parts []string
-	if p.trip != nil && p.trip.Searching {
+	if p.traffic.Trip != nil && p.traffic.Trip.Searching {
 		parts = append(parts, "searching, Esc stops")
 	}
 	if p.stored {

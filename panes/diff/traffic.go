@@ -3,7 +3,6 @@ package diff
 import (
 	"context"
 	"slices"
-	"time"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -12,18 +11,6 @@ import (
 	"github.com/ulpscope/ulpscope/panes"
 	"github.com/ulpscope/ulpscope/panes/internal/errand"
 )
-
-// traffic is the reading that is under way. Rows are read by commands, of three
-// sorts: a trip moves the cursor, a refill tops up the window around it, and a
-// preview quotes what another view's cursor is on. Input that comes during a
-// trip is queued, so that keys mean the same however fast they are typed.
-type traffic struct {
-	trip, refill *errand.Errand
-	preview      preview
-	queue        []tea.Msg
-	// queuedAt is when the queue last began to fill.
-	queuedAt time.Time
-}
 
 // answer is what an errand read.
 type answer struct {
@@ -117,7 +104,7 @@ func (p *pane) dispatch(r reading, arrive func(answer)) *errand.Errand {
 // is put on that row and arrive is called. If not, missed is.
 func (p *pane) travel(r reading, arrive func(), missed func()) {
 	p.abandon()
-	p.trip = p.dispatch(r, func(a answer) {
+	p.traffic.Trip = p.dispatch(r, func(a answer) {
 		if !a.found {
 			missed()
 			return
@@ -132,25 +119,10 @@ func (p *pane) travel(r reading, arrive func(), missed func()) {
 }
 
 // abandon gives up the trip and the refill.
-func (p *pane) abandon() {
-	p.lines.outdated = p.lines.outdated || p.refill != nil
-	p.trip.Stop()
-	p.refill.Stop()
-	p.trip, p.refill = nil, nil
-}
+func (p *pane) abandon() { p.lines.outdated = p.traffic.Abandon() || p.lines.outdated }
 
 func (p *pane) receive(a errand.Answer) {
-	switch a.Errand {
-	case p.trip:
-		p.trip = nil
-	case p.refill:
-		p.refill = nil
-	case p.preview.errand:
-		p.preview.errand = nil
-	default:
-		return
-	}
-	if err := a.Deliver(); err != nil {
+	if err := p.traffic.Receive(a, &p.preview.errand); err != nil {
 		p.problem = err
 		p.send(panes.Complain(err))
 	}
@@ -159,7 +131,7 @@ func (p *pane) receive(a errand.Answer) {
 // prefetch refills the window before the cursor gets to its edge, or when it is out of date.
 func (p *pane) prefetch() {
 	l := &p.lines
-	if p.source == nil || p.trip != nil || p.refill != nil || p.problem != nil || l.wanted != nil || p.ctx.Err() != nil {
+	if p.source == nil || p.traffic.Trip != nil || p.traffic.Refill != nil || p.problem != nil || l.wanted != nil || p.ctx.Err() != nil {
 		return
 	}
 	at, near := l.window.find(l.row), max(p.reach()/2, p.height)
@@ -169,7 +141,7 @@ func (p *pane) prefetch() {
 	}
 	l.outdated = false
 	from := l.row
-	p.refill = p.dispatch(p.around(atRow(from)), func(a answer) {
+	p.traffic.Refill = p.dispatch(p.around(atRow(from)), func(a answer) {
 		// The cursor may have outrun the answer, and the next refill will be around it.
 		if l.row != from && !a.window.holds(l.row) {
 			l.outdated = true
@@ -180,9 +152,9 @@ func (p *pane) prefetch() {
 	})
 }
 
-// waiting is whether input has to queue.
-func (p *pane) waiting() bool {
-	return p.trip != nil || p.running && len(p.lines.window.rows) == 0 && p.needsRows(p.queue[0])
+// held is whether input has to wait for the run's first rows.
+func (p *pane) held(input tea.Msg) bool {
+	return p.running && len(p.lines.window.rows) == 0 && p.needsRows(input)
 }
 
 func (p *pane) needsRows(input tea.Msg) bool {
@@ -192,27 +164,14 @@ func (p *pane) needsRows(input tea.Msg) bool {
 }
 
 func (p *pane) enqueue(input tea.Msg) {
-	pressed, _ := input.(tea.KeyPressMsg)
-	back := key.Matches(pressed, p.keys.Back)
-	if t := p.trip; t != nil {
-		if t.GivenUp(back, key.Matches(pressed, p.keys.NextMatch, p.keys.PreviousMatch)) {
-			p.abandon()
-			p.queue, p.lines.opening, p.lines.wanted = nil, false, nil
-			p.notify("Stopped looking.")
-			if back {
-				return
-			}
-		}
-	} else if back || time.Since(p.queuedAt) > errand.Patience {
-		p.queue = slices.DeleteFunc(p.queue, p.needsRows)
-	}
-	if len(p.queue) == 0 {
-		p.queuedAt = time.Now()
-	}
-	p.queue = append(p.queue, input)
+	p.traffic.Enqueue(input, &p.keys.Keys, p.needsRows, func() {
+		p.abandon()
+		p.lines.opening, p.lines.wanted = false, nil
+		p.notify("Stopped looking.")
+	})
 }
 
 // Busy implements [panes.Seeker].
 func (p *pane) Busy() bool {
-	return p.trip != nil || p.preview.errand != nil
+	return p.traffic.Trip != nil || p.preview.errand != nil
 }

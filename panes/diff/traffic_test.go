@@ -15,36 +15,17 @@ import (
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/panes"
 	"github.com/ulpscope/ulpscope/panes/internal/errand"
+	"github.com/ulpscope/ulpscope/panes/internal/panetest"
 	"github.com/ulpscope/ulpscope/sessions"
 )
 
-// unhurried keeps a slow test machine from looking like a user who has given up.
-func (d *driver) unhurried() {
-	if d.trip != nil {
-		d.trip.Started = time.Now().Add(time.Hour)
-	}
-	d.queuedAt = time.Now().Add(time.Hour)
-}
-
 func TestTypingAheadEndsInTheSamePlace(t *testing.T) {
 	c := compareThermo(t)
-	words := strings.Fields("j j j k e E G g pgdown pgdown pgup ctrl+d l h f enter v /3.5 n N :612 w c")
+	const words = "j j j k e E G g pgdown pgdown pgup ctrl+d l h f enter v /3.5 n N :612 w c"
 	for seed := range uint64(25) {
-		random := rand.New(rand.NewPCG(seed, 1))
 		slow, fast := browse(t, c, 90, 20), newDriver(t, c, 90, 20)
 		fast.deliver(c)
-		var typed []string
-		for range 40 {
-			word := words[random.IntN(len(words))]
-			typed = append(typed, word)
-			slow.Press(word)
-			fast.unhurried()
-			fast.TypeAhead(word)
-			if len(fast.Pending) > 0 && random.IntN(4) == 0 {
-				fast.Answer(random.IntN(len(fast.Pending)))
-			}
-		}
-		fast.Flush()
+		typed := panetest.Race(slow.Driver, fast.Driver, &fast.traffic, words, seed)
 		if slow.Selection().Place != fast.Selection().Place || slow.view != fast.view || fast.Busy() {
 			t.Fatalf("after %v, slowly:\n%s\nquickly:\n%s", typed, slow.Screen(), fast.Screen())
 		}
@@ -74,7 +55,7 @@ func TestEscapeStopsASearch(t *testing.T) {
 func TestKeyAfterALongSearchTakesOver(t *testing.T) {
 	d := browse(t, compareThermo(t), 100, 20)
 	d.TypeAhead("/3.4250")
-	d.trip.Started = time.Now().Add(-2 * errand.Patience)
+	d.traffic.Trip.Started = time.Now().Add(-2 * errand.Patience)
 	d.TypeAhead("j")
 	d.isAt(121, "")
 	d.Flush()

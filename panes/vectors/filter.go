@@ -54,7 +54,7 @@ func (p *pane) cycleFilter(way int) {
 		r.filter = next
 		return line, true, nil
 	}, nil, nil)
-	p.trip.Searching = next.Cause != "" // each failure has to be replayed
+	p.traffic.Trip.Searching = next.Cause != "" // each failure has to be replayed
 }
 
 func describeFilter(filter testfloat.Filter, f *file) string {

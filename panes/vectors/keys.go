@@ -86,7 +86,6 @@ func (p *pane) act(input tea.Msg) {
 		return
 	}
 	k, views := &p.keys, p.views()
-	click, clicked := input.(tea.MouseClickMsg)
 	switch turn, repeat := way(input, k.View, k.previousView), way(input, k.NextMatch, k.PreviousMatch); {
 	case turn != 0:
 		p.setView(views[(slices.Index(views, p.view)+turn+len(views))%len(views)])
@@ -96,11 +95,7 @@ func (p *pane) act(input tea.Msg) {
 		p.findMatch(repeat, false)
 	case is(input, k.Back):
 		p.goBack()
-	case clicked && click.Button != tea.MouseLeft:
-	case clicked && click.Y < 0:
-		if v, ok := page.ViewAt(views, click.X, p.width); ok {
-			p.setView(v)
-		}
+	case page.ClickView(input, views, p.width, p.setView):
 	case p.view == matrixView:
 		p.actOnMatrix(input)
 	case p.view == diagnosisView:

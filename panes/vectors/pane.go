@@ -54,7 +54,7 @@ type pane struct {
 	sheet              sheet
 	diagnosis, summary page.Scroller
 
-	traffic
+	traffic errand.Traffic
 	// outbox collects the commands of one Update.
 	outbox []tea.Cmd
 }
@@ -89,12 +89,10 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 		p.updateResults(msg)
 	}
 	p.arrange()
-	for len(p.queue) > 0 && !p.waiting() {
-		input := p.queue[0]
-		p.queue = p.queue[1:]
+	p.traffic.Drain(p.held, func(input tea.Msg) {
 		p.act(input)
 		p.arrange()
-	}
+	})
 	p.prefetch()
 	cmds := p.outbox
 	p.outbox = nil
@@ -201,7 +199,7 @@ func (p *pane) message(text string) []styled.Line {
 // Rule implements [panes.Ruler]. It names the views, and the state of things.
 func (p *pane) Rule(width int) string {
 	var status []string
-	if p.trip != nil && p.trip.Searching {
+	if p.traffic.Trip != nil && p.traffic.Trip.Searching {
 		status = append(status, "searching, Esc stops")
 	}
 	if f := p.file(); f != nil && p.view == rowsView {

@@ -12,6 +12,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat"
 	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/marked"
 )
 
 // source is a [testfloat.Source], or in tests one that fails or grows.
@@ -88,13 +89,7 @@ func (p *pane) useStored() {
 	if p.live || p.finding == nil {
 		return
 	}
-	var quoted []finding.Excerpt
-	for _, mark := range p.marks {
-		if mark.Outdated == "" { // another run's rows would pass for this one's
-			quoted = append(quoted, mark.Evidence)
-		}
-	}
-	stored, err := testfloat.Stored(p.finding, quoted...)
+	stored, err := testfloat.Stored(p.finding, marked.Excerpts(p.marks)...)
 	if err != nil {
 		p.problem = fmt.Errorf("reading the stored rows: %w", err)
 		return

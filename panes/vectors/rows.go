@@ -226,7 +226,7 @@ func (p *pane) searchRows(way int, fresh bool) {
 		}
 		p.notify("No match for “" + p.query + "” in " + where + ".")
 	})
-	p.trip.Searching = true
+	p.traffic.Trip.Searching = true
 }
 
 // goTo shows a line of a file, and lifts the filter if that hides it.

@@ -88,7 +88,7 @@ func (p *pane) whyNoRows() string {
 	switch f := p.file(); {
 	case p.problem != nil:
 		return p.problem.Error()
-	case p.trip != nil || p.refill != nil:
+	case p.traffic.Trip != nil || p.traffic.Refill != nil:
 		return "Reading…"
 	case f.Cases == 0:
 		return p.outcome(f)

@@ -34,8 +34,24 @@ func (p *pane) drawRowPanel() []styled.Line {
 	if row.Failed() {
 		lines = append(lines, p.drawResult("want", row, row.Want, row.WantFlags))
 	}
-	verdict := styled.Line{}.Space(1).Join(p.rowGlyph(row)).Add(styled.Plain, " "+p.verdict(row))
+	verdict := styled.Line{}.Space(1).Join(p.rowGlyph(row)).Add(styled.Plain, " "+abridgeProse(p.verdict(row), p.width-3))
 	return append(styled.Fill(append(lines, verdict), 5), p.noteLines()...)
+}
+
+// abridgeProse first leaves out what follows a colon in a sentence, and then whole words from the end.
+func abridgeProse(text string, width int) string {
+	if lead, rest, ok := strings.Cut(text, ": "); ok && styled.Width(text) > width && strings.HasPrefix(lead, "The result is") && !strings.Contains(lead, ". ") {
+		_, later, _ := strings.Cut(rest, ". ")
+		text = strings.TrimSpace(lead + ". " + later)
+	}
+	if styled.Width(text) <= width {
+		return text
+	}
+	words := strings.Fields(text)
+	for len(words) > 1 && styled.Width(strings.Join(words, " ")) >= width {
+		words = words[:len(words)-1]
+	}
+	return strings.Join(words, " ") + theme.Ellipsis
 }
 
 func (p *pane) rowGlyph(row *testfloat.Row) styled.Line {

@@ -42,7 +42,7 @@ func (p *pane) explanationOf(row *testfloat.Row) *testfloat.Explanation {
 func (p *pane) arrangeSheet() {
 	s, row := &p.sheet, p.rows.row()
 	if row == nil {
-		if p.rows.loaded && p.trip == nil || p.problem != nil {
+		if p.rows.loaded && p.traffic.Trip == nil || p.problem != nil {
 			s.Lines, s.open = nil, s.open && p.rows.restored != nil
 		}
 		return

@@ -3,25 +3,13 @@ package vectors
 import (
 	"context"
 	"slices"
-	"time"
 
-	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/ulpscope/ulpscope/engine/testfloat"
 	"github.com/ulpscope/ulpscope/panes"
 	"github.com/ulpscope/ulpscope/panes/internal/errand"
 )
-
-// traffic is the reading that is under way. A trip moves the cursor, and a refill
-// tops up the window around it. Input that comes during a trip is queued, so that
-// keys mean the same however fast they are typed.
-type traffic struct {
-	trip, refill *errand.Errand
-	queue        []tea.Msg
-	// queuedAt is when the queue last began to fill.
-	queuedAt time.Time
-}
 
 // reader reads one file's rows. It is used in commands, so it holds nothing of the pane's.
 type reader struct {
@@ -84,7 +72,7 @@ func (p *pane) dispatch(locate locator, arrive func(answer)) *errand.Errand {
 // place on the screen, and arrive is called. If not, missed is. Either may be nil.
 func (p *pane) travel(locate locator, arrive, missed func()) {
 	p.abandon()
-	p.trip = p.dispatch(locate, func(a answer) {
+	p.traffic.Trip = p.dispatch(locate, func(a answer) {
 		then := missed
 		if a.found {
 			p.rows.line, then = a.line, arrive
@@ -97,23 +85,10 @@ func (p *pane) travel(locate locator, arrive, missed func()) {
 }
 
 // abandon gives up the trip and the refill.
-func (p *pane) abandon() {
-	p.rows.outdated = p.rows.outdated || p.refill != nil
-	p.trip.Stop()
-	p.refill.Stop()
-	p.trip, p.refill = nil, nil
-}
+func (p *pane) abandon() { p.rows.outdated = p.traffic.Abandon() || p.rows.outdated }
 
 func (p *pane) receive(a errand.Answer) {
-	switch a.Errand {
-	case p.trip:
-		p.trip = nil
-	case p.refill:
-		p.refill = nil
-	default:
-		return
-	}
-	if err := a.Deliver(); err != nil {
+	if err := p.traffic.Receive(a); err != nil {
 		p.problem = err
 		p.send(panes.Complain(err))
 	}
@@ -121,13 +96,13 @@ func (p *pane) receive(a errand.Answer) {
 
 // canRead is whether the rows are on screen and a new reading of them may start.
 func (p *pane) canRead() bool {
-	return p.view == rowsView && p.source != nil && p.file() != nil && p.trip == nil && p.problem == nil && p.ctx.Err() == nil
+	return p.view == rowsView && p.source != nil && p.file() != nil && p.traffic.Trip == nil && p.problem == nil && p.ctx.Err() == nil
 }
 
 // prefetch refills the window before the cursor gets to its edge, or when it is out of date.
 func (p *pane) prefetch() {
 	r := &p.rows
-	if !p.canRead() || p.refill != nil || !r.loaded {
+	if !p.canRead() || p.traffic.Refill != nil || !r.loaded {
 		return
 	}
 	near := p.reach() / 2
@@ -136,7 +111,7 @@ func (p *pane) prefetch() {
 		return
 	}
 	r.outdated = false
-	p.refill = p.dispatch(atLine(r.line), func(a answer) {
+	p.traffic.Refill = p.dispatch(atLine(r.line), func(a answer) {
 		// The cursor may have outrun the answer, and the next refill will be around it.
 		if !a.atStart && r.line < a.rows[0].Line || !a.atEnd && r.line > a.rows[len(a.rows)-1].Line {
 			r.outdated = true
@@ -146,28 +121,16 @@ func (p *pane) prefetch() {
 	})
 }
 
-// waiting is whether input has to queue.
-func (p *pane) waiting() bool { return p.trip != nil || p.running && p.file() == nil }
+// held is whether input has to wait for the run to reach the chosen file.
+func (p *pane) held(tea.Msg) bool { return p.running && p.file() == nil }
 
 func (p *pane) enqueue(input tea.Msg) {
-	pressed, _ := input.(tea.KeyPressMsg)
-	back := key.Matches(pressed, p.keys.Back)
-	switch {
-	case p.trip != nil && p.trip.GivenUp(back, key.Matches(pressed, p.keys.NextMatch, p.keys.PreviousMatch)):
+	p.traffic.Enqueue(input, &p.keys.Keys, func(tea.Msg) bool { return true }, func() {
 		p.abandon()
-		p.queue, p.rows.loaded = nil, true
+		p.rows.loaded = true
 		p.notify("Stopped looking.")
-		if back {
-			return
-		}
-	case p.trip == nil && (back || time.Since(p.queuedAt) > errand.Patience):
-		p.queue = nil
-	}
-	if len(p.queue) == 0 {
-		p.queuedAt = time.Now()
-	}
-	p.queue = append(p.queue, input)
+	})
 }
 
 // Busy implements [panes.Seeker].
-func (p *pane) Busy() bool { return p.trip != nil }
+func (p *pane) Busy() bool { return p.traffic.Trip != nil }

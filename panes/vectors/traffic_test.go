@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -14,36 +13,18 @@ import (
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat"
 	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/panetest"
 	"github.com/ulpscope/ulpscope/sessions"
 )
 
-// unhurried keeps a slow test machine from looking like a user who has given up.
-func (d *driver) unhurried() {
-	if d.trip != nil {
-		d.trip.Started = time.Now().Add(time.Hour)
-	}
-	d.queuedAt = time.Now().Add(time.Hour)
-}
-
 func TestTypingAheadEndsInTheSamePlace(t *testing.T) {
 	c := folder(t)
-	words := strings.Fields("j j j k e E G g pgdown pgdown pgup ctrl+d l h F enter enter v /3F n N :612")
+	const words = "j j j k e E G g pgdown pgdown pgup ctrl+d l h F enter enter v /3F n N :612"
 	for seed := range uint64(15) {
-		random := rand.New(rand.NewPCG(seed, 1))
 		slow, fast := browse(t, c, 90, 20), newDriver(t, c, 90, 20)
 		fast.deliver(c)
-		var typed []string
-		for range 40 {
-			word := words[random.IntN(len(words))]
-			typed = append(typed, word)
-			slow.Press(word)
-			fast.unhurried()
-			fast.TypeAhead(word)
-			if len(fast.Pending) > 0 && random.IntN(4) == 0 {
-				fast.Answer(random.IntN(len(fast.Pending)))
-			}
-		}
-		if fast.Flush(); slow.Selection().Place != fast.Selection().Place || slow.view != fast.view || fast.Busy() {
+		typed := panetest.Race(slow.Driver, fast.Driver, &fast.traffic, words, seed)
+		if slow.Selection().Place != fast.Selection().Place || slow.view != fast.view || fast.Busy() {
 			t.Fatalf("after %v, slowly:\n%s\nquickly:\n%s", typed, slow.Screen(), fast.Screen())
 		}
 	}

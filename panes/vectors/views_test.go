@@ -247,3 +247,14 @@ func TestShortForms(t *testing.T) {
 		}
 	}
 }
+
+func TestAVerdictIsNeverCutInAWord(t *testing.T) {
+	const verdict = "The result is 1 ULP too large: the other candidate, as under max. Flags missing: inexact."
+	for width, want := range map[int]string{
+		90: verdict, 77: "The result is 1 ULP too large. Flags missing: inexact.", 40: "The result is 1 ULP too large. Flags…",
+	} {
+		if got := abridgeProse(verdict, width); got != want {
+			t.Errorf("in %d columns: %q", width, got)
+		}
+	}
+}

@@ -1,6 +1,10 @@
 package page
 
-import "github.com/ulpscope/ulpscope/panes/internal/styled"
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/ulpscope/ulpscope/panes/internal/styled"
+)
 
 // ViewRule names the views, with the open one picked out, and then as much as
 // fits of what qualifies it, the most pressing first.
@@ -29,8 +33,20 @@ func ViewRule[V ~string](pens *styled.Pens, views []V, open V, status []string, 
 	return styled.Text(pens.Rule, "─").Join(names, rest).Slice(0, width).String()
 }
 
-// ViewAt is the view whose name a [ViewRule] of that width has at column x.
-func ViewAt[V ~string](views []V, x, width int) (V, bool) {
+// ClickView deals with the clicks that mean the same in every view, and reports whether input
+// was one. A click on a name in a [ViewRule] of that width opens the view. Other buttons do nothing.
+func ClickView[V ~string](input tea.Msg, views []V, width int, open func(V)) bool {
+	click, clicked := input.(tea.MouseClickMsg)
+	if !clicked || click.Button != tea.MouseLeft || click.Y >= 0 {
+		return clicked && click.Button != tea.MouseLeft
+	}
+	if v, ok := viewAt(views, click.X, width); ok {
+		open(v)
+	}
+	return true
+}
+
+func viewAt[V ~string](views []V, x, width int) (V, bool) {
 	end, found := 1, V("")
 	for _, v := range views {
 		if end += len(v) + 2; found == "" && x < end {
