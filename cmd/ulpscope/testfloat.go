@@ -105,9 +105,19 @@ func respellTestFloat(args []string) []string {
 		}
 		words, ok := spelling[arg]
 		if !ok {
-			words = []string{arg}
+			words = []string{respellMistyped(arg)}
 		}
 		respelt = append(respelt, words...)
 	}
 	return respelt
+}
+
+// respellMistyped hands a misspelt mode to our own option, whose error lists the right ones.
+func respellMistyped(arg string) string {
+	for prefix, option := range map[string]string{"-r": "--round=", "-tininess": "--tininess=", "-precision": "--precision="} {
+		if value, ok := strings.CutPrefix(arg, prefix); ok && value != "" && arg != "-report" && arg != "-round" {
+			return option + value
+		}
+	}
+	return arg
 }

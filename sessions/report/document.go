@@ -154,7 +154,9 @@ func (s *section) addEvidence(evidence finding.Evidence) {
 
 // hasSides reports whether the inputs go by short names. One needs none, and
 // among many, "input 449" would say less than an excerpt's title does.
-func (s *section) hasSides() bool { return s == nil || len(s.Inputs) == 0 || len(s.Inputs) == 2 }
+func (s *section) hasSides() bool {
+	return s == nil || len(s.Inputs) == 0 || s.Inputs[0].Side == finding.SideName(0)
+}
 
 func (s *section) quote(e finding.Excerpt) excerpt {
 	if s.hasSides() {
@@ -260,10 +262,12 @@ func inputsOf(f *finding.Finding) []input {
 			names = append(names, in.Name)
 		}
 	}
+	// Where the facts have an a of their own, such as an operand, the inputs can't be a and b too.
+	taken := slices.ContainsFunc(f.Evidence.Facts, func(fact finding.Fact) bool { return fact.Label == finding.SideName(0) })
 	inputs := make([]input, len(names))
 	for i, name := range names {
 		inputs[i] = input{Side: finding.SideName(i), Name: finding.Visible(name)}
-		if len(names) != 2 {
+		if len(names) != 2 || taken {
 			inputs[i].Side = "Input"
 		}
 		if in, ok := read[name]; ok {
