@@ -53,6 +53,12 @@ type Options struct {
 	Timeout string `json:"timeout,omitempty"`
 }
 
+// requestOptions are what a request holds.
+type requestOptions struct {
+	Options
+	Skipped skippedFiles `json:"skipped,omitzero"`
+}
+
 // NewRequest checks options and builds the request to check inputs. A folder
 // stands for the vector files in and below it.
 func NewRequest(inputs []string, options Options) (finding.Request, error) {
@@ -66,18 +72,19 @@ func NewRequest(inputs []string, options Options) (finding.Request, error) {
 	if _, err := newRules(options); err != nil {
 		return finding.Request{}, err
 	}
-	files, err := expandFolders(inputs)
+	files, skipped, err := expandFolders(inputs)
 	if err != nil {
 		return finding.Request{}, err
 	}
-	encoded, err := json.Marshal(options)
+	encoded, err := json.Marshal(requestOptions{options, skippedOf(skipped)})
 	return finding.Request{Kind: Kind, Inputs: files, Options: encoded, Command: options.command(inputs)}, err
 }
 
-// OnlyReads reports that running a request starts no program.
+// OnlyReads reports that a request has no target. One may start a program, and
+// another machine's processor or GPU would not give the rows that were saved.
 func OnlyReads(request finding.Request) bool {
 	options, err := finding.OptionsOf[Options](request)
-	return err == nil && !strings.HasPrefix(options.On, programPrefix)
+	return err == nil && (options.On == "" || options.On == softTarget)
 }
 
 func (o Options) command(inputs []string) []string {

@@ -3,6 +3,7 @@ package testfloat
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/fault"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
@@ -30,7 +31,7 @@ type pipeline struct {
 // job is a block on its way through the pipeline.
 type job struct {
 	block
-	lineup *fault.Lineup
+	lineup func() *fault.Lineup
 	tally  tally
 	// failing is the failures as lines of a vector file.
 	failing    []byte
@@ -79,7 +80,7 @@ func (p *pipeline) work(ctx context.Context, stop context.CancelCauseFunc) {
 
 // cut returns nil when there is no more to do.
 func (p *pipeline) cut(ctx context.Context, buffer []byte) (*job, []byte) {
-	p.cutting.Lock()
+	lockEagerly(&p.cutting)
 	defer p.cutting.Unlock()
 	if p.ended || ctx.Err() != nil {
 		return nil, nil
@@ -100,11 +101,23 @@ func (p *pipeline) cut(ctx context.Context, buffer []byte) (*job, []byte) {
 	return j, text
 }
 
+// lockEagerly spins for as long as it takes to read a block from the page cache. To
+// sleep and be woken takes longer, and the kernel may then put both workers on one core.
+func lockEagerly(m *sync.Mutex) {
+	const patience = 100 * time.Microsecond
+	for start := time.Now(); !m.TryLock(); {
+		if time.Since(start) > patience {
+			m.Lock()
+			return
+		}
+	}
+}
+
 func (p *pipeline) check(ctx context.Context, b *batch, j *job, text []byte) error {
 	if err := b.read(&j.block, text, p.cutter.shard, &j.tally); err != nil {
 		return err
 	}
-	if err := b.check(ctx, j.lineup, &j.tally); err != nil {
+	if err := b.check(ctx, j.lineup(), &j.tally); err != nil {
 		return err
 	}
 	if p.keepsFailures && j.tally.Failed > 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat"
 	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/marked"
 )
 
 // source is a [testfloat.Source], or in tests one that fails or grows.
@@ -88,11 +89,7 @@ func (p *pane) useStored() {
 	if p.live || p.finding == nil {
 		return
 	}
-	var quoted []finding.Excerpt
-	for _, mark := range p.marks {
-		quoted = append(quoted, mark.Evidence)
-	}
-	stored, err := testfloat.Stored(p.finding, quoted...)
+	stored, err := testfloat.Stored(p.finding, marked.Excerpts(p.marks)...)
 	if err != nil {
 		p.problem = fmt.Errorf("reading the stored rows: %w", err)
 		return
@@ -116,7 +113,11 @@ func (p *pane) listFiles() {
 		} else {
 			f.rank = len(functions) // a newer ulpscope's, perhaps
 		}
+		// A session may hold anything, so the spec alone places a file in the matrix.
 		f.File = result
+		if f.Function = f.Spec; f.rank < len(functions) {
+			f.Function = f.function.String()
+		}
 	}
 	if !p.running && p.chosen >= len(p.files) && len(p.files) > 0 {
 		p.choose(0)

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -14,36 +13,18 @@ import (
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat"
 	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/panetest"
 	"github.com/ulpscope/ulpscope/sessions"
 )
 
-// unhurried keeps a slow test machine from looking like a user who has given up.
-func (d *driver) unhurried() {
-	if d.trip != nil {
-		d.trip.Started = time.Now().Add(time.Hour)
-	}
-	d.queuedAt = time.Now().Add(time.Hour)
-}
-
 func TestTypingAheadEndsInTheSamePlace(t *testing.T) {
 	c := folder(t)
-	words := strings.Fields("j j j k e E G g pgdown pgdown pgup ctrl+d l h F enter enter v /3F n N :612")
+	const words = "j j j k e E G g pgdown pgdown pgup ctrl+d l h F enter enter v /3F n N :612"
 	for seed := range uint64(15) {
-		random := rand.New(rand.NewPCG(seed, 1))
 		slow, fast := browse(t, c, 90, 20), newDriver(t, c, 90, 20)
 		fast.deliver(c)
-		var typed []string
-		for range 40 {
-			word := words[random.IntN(len(words))]
-			typed = append(typed, word)
-			slow.Press(word)
-			fast.unhurried()
-			fast.TypeAhead(word)
-			if len(fast.Pending) > 0 && random.IntN(4) == 0 {
-				fast.Answer(random.IntN(len(fast.Pending)))
-			}
-		}
-		if fast.Flush(); slow.Selection().Place != fast.Selection().Place || slow.view != fast.view || fast.Busy() {
+		typed := panetest.Race(slow.Driver, fast.Driver, &fast.traffic, words, seed)
+		if slow.Selection().Place != fast.Selection().Place || slow.view != fast.view || fast.Busy() {
 			t.Fatalf("after %v, slowly:\n%s\nquickly:\n%s", typed, slow.Screen(), fast.Screen())
 		}
 	}
@@ -118,7 +99,7 @@ func TestUnfinishedFileIsNoPass(t *testing.T) {
 func TestRerunKeepsThePlace(t *testing.T) {
 	c := folder(t)
 	d := browse(t, c, 100, 20)
-	d.Press("enter :555")
+	d.Press("enter :400 enter")
 	before := d.Screen()
 	d.Tell(panes.StartMsg{Request: c.request}, panes.SourceMsg{Source: &partial{source: c.source}})
 	d.Flush()
@@ -192,6 +173,22 @@ func TestRandomKeysAndSizes(t *testing.T) {
 	}
 }
 
+func TestDamagedFindingKeepsTheLayout(t *testing.T) {
+	c := folder(t)
+	intact := string(c.finding.Figures)
+	for seed, damage := range [][2]string{
+		{`"spec":"f32_add"`, `"spec":"f256_\u001b[2Jadd"`}, {`"function":"f64_mul"`, `"function":"\u001b]0;温\u0007"`},
+		{`"cases":`, `"cases":-99999`}, {`"first_line":`, `"first_line":-`}, {`"class":"`, `"class":"\u001b\n`},
+		{`"got":"`, `"got":"x`}, {`"files":`, `"other":`}, {`"cause":"`, `"cause":"+\r+`},
+	} {
+		if !strings.Contains(intact, damage[0]) {
+			t.Fatalf("the figures lack %s", damage[0])
+		}
+		c.finding.Figures = []byte(strings.ReplaceAll(intact, damage[0], damage[1]))
+		stored(t, c).monkey(c, rand.New(rand.NewPCG(uint64(seed), 5)), 100)
+	}
+}
+
 func TestEveryFunctionIsExplainedAtEverySize(t *testing.T) {
 	random, files := rand.New(rand.NewPCG(3, 3)), map[string]string{}
 	for _, f := range softfloat.Functions() {
@@ -238,7 +235,7 @@ func TestScrollingOneLineSendsLittle(t *testing.T) {
 func BenchmarkKeyToFrame(b *testing.B) {
 	c := run(b, map[string]string{"f64_mulAdd.tv": vectorsFor("f64_mulAdd", 1_000_000, truncate)})
 	for _, bench := range []struct{ name, first, keys string }{
-		{"line", "", "j"}, {"page", "", "pgdown"}, {"ends", "", "G g"}, {"explain", "enter", "e"},
+		{"line", "", "j"}, {"page", "", "pgdown"}, {"ends", "", "G g"}, {"explain", "enter", "e"}, {"fruitless search", "F", "/ABCDEF012345"},
 	} {
 		b.Run(bench.name, func(b *testing.B) {
 			d := browse(b, c, 200, 60)

@@ -212,9 +212,11 @@ func TestNotRunAndPermittedCells(t *testing.T) {
 		t.Fatal(err)
 	}
 	d := stored(t, c)
-	d.Shows("≈ 3/1,000", "– not run", "within Vulkan's rules", "on vulkan")
+	d.Shows("≈ 3/1,000", "– not run", "Within Vulkan's rules: 3.", "on vulkan")
+	d.Tell(panes.SizeMsg{Width: 38, Height: 24})
+	d.Shows("≈ 3 ", "✓ 50") // the counts outlast the words
 	d.Press("j enter")
-	d.Shows("Not run: it has no such instruction.")
+	d.Shows("Not run: it has no such")
 }
 
 func TestAuditOpens(t *testing.T) {
@@ -242,6 +244,17 @@ func TestShortForms(t *testing.T) {
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAVerdictIsNeverCutInAWord(t *testing.T) {
+	const verdict = "The result is 1 ULP too large: the other candidate, as under max. Flags missing: inexact."
+	for width, want := range map[int]string{
+		90: verdict, 77: "The result is 1 ULP too large. Flags missing: inexact.", 40: "The result is 1 ULP too large. Flags…",
+	} {
+		if got := abridgeProse(verdict, width); got != want {
+			t.Errorf("in %d columns: %q", width, got)
 		}
 	}
 }

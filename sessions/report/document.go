@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -120,7 +121,7 @@ func newSection(f *finding.Finding, number string, depth int) *section {
 		Inputs:   inputsOf(f),
 		Commands: commandsOf(f.Request),
 	}
-	s.Title = joinGiven(" ", titleOf(s), optionsOf(f))
+	s.Title = titleOf(s, f.Request.Command, optionsOf(f))
 	if f.Device != "" {
 		s.Origin = []finding.Fact{{Label: "Device", Value: finding.Visible(f.Device)}}
 	}
@@ -156,7 +157,9 @@ func (s *section) addEvidence(evidence finding.Evidence) {
 
 // hasSides reports whether the inputs go by short names. One needs none, and
 // among many, "input 449" would say less than an excerpt's title does.
-func (s *section) hasSides() bool { return s == nil || len(s.Inputs) == 0 || len(s.Inputs) == 2 }
+func (s *section) hasSides() bool {
+	return s == nil || len(s.Inputs) == 0 || s.Inputs[0].Side == finding.SideName(0)
+}
 
 func (s *section) quote(e finding.Excerpt) excerpt {
 	if s.hasSides() {
@@ -203,27 +206,36 @@ func commandsOf(request finding.Request) []string {
 	return visibleAll(commands)
 }
 
-func titleOf(s *section) string {
+// titleOf is the kind, any subcommand, the inputs and the options. A subcommand's folder stands for its files.
+func titleOf(s *section, command, options []string) string {
 	const maxNames = 3
 	words := []string{s.Kind}
-	for _, in := range s.Inputs[:min(len(s.Inputs), maxNames)] {
+	if len(options) > 0 && elementAt(command, 1) == s.Kind && elementAt(command, 2) == options[0] && !strings.HasPrefix(options[0], "-") {
+		words, options = append(words, finding.Visible(finding.ShellQuote(options[0]))), options[1:]
+	}
+	inputs := slices.DeleteFunc(slices.Clone(s.Inputs), func(in input) bool {
+		return len(words) > 1 && slices.ContainsFunc(options, func(word string) bool {
+			return word != "" && strings.HasPrefix(filepath.ToSlash(in.Name), strings.TrimSuffix(filepath.ToSlash(word), "/")+"/")
+		})
+	})
+	for _, in := range inputs[:min(len(inputs), maxNames)] {
 		words = append(words, in.Name)
 	}
-	if more := len(s.Inputs) - maxNames; more > 0 {
+	if more := len(inputs) - maxNames; more > 0 {
 		words = append(words, "and "+finding.Count(int64(more))+" more")
 	}
-	return strings.Join(words, " ")
+	return joinGiven(" ", strings.Join(words, " "), finding.Visible(finding.Request{Command: options}.CommandLine()))
 }
 
 // optionsOf is the command line without the program, the kind and the inputs.
-func optionsOf(f *finding.Finding) string {
+func optionsOf(f *finding.Finding) []string {
 	words := slices.Clone(f.Request.Command)
 	for _, known := range slices.Concat([]string{"ulpscope", f.Kind, "--"}, f.Request.Inputs) {
 		if at := slices.Index(words, known); at >= 0 {
 			words = slices.Delete(words, at, at+1)
 		}
 	}
-	return finding.Visible(finding.Request{Command: words}.CommandLine())
+	return words
 }
 
 // tellApart adds the folder to the titles of like commands that ran in different ones.
@@ -253,10 +265,12 @@ func inputsOf(f *finding.Finding) []input {
 			names = append(names, in.Name)
 		}
 	}
+	// Where the facts have an a of their own, such as an operand, the inputs can't be a and b too.
+	taken := slices.ContainsFunc(f.Evidence.Facts, func(fact finding.Fact) bool { return fact.Label == finding.SideName(0) })
 	inputs := make([]input, len(names))
 	for i, name := range names {
 		inputs[i] = input{Side: finding.SideName(i), Name: finding.Visible(name)}
-		if len(names) != 2 {
+		if len(names) != 2 || taken {
 			inputs[i].Side = unnamedSide
 		}
 		if role := elementAt(f.Request.Roles, i); role != "" {

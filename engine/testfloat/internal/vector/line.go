@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -59,26 +60,17 @@ func (s *split) cut(line []byte) {
 	}
 }
 
-// nibble is a hexadecimal digit's value, and above 15 for any other byte.
-func nibble(c byte) byte {
-	digit, letter := c-'0', c|0x20-'a'
-	if letter < 6 {
-		return letter + 10
-	}
-	if digit < 10 {
-		return digit
-	}
-	return 0xff
-}
+// hexDigits has a bit for each byte that is a hexadecimal digit.
+var hexDigits = [4]uint64{0x3ff << '0', 0x3f<<('A'-64) | 0x3f<<('a'-64)}
 
+// parseHex has no branch on a digit, since digits and letters come at random.
 func parseHex(text []byte) (x softfloat.Bits, ok bool) {
-	var seen byte
+	valid := uint64(1)
 	for _, c := range text {
-		n := nibble(c)
-		seen |= n
-		x.Hi, x.Lo = x.Hi<<4|x.Lo>>60, x.Lo<<4|uint64(n)
+		valid &= hexDigits[c>>6] >> (c & 63)
+		x.Hi, x.Lo = x.Hi<<4|x.Lo>>60, x.Lo<<4|uint64(c&15+9*(c>>6))
 	}
-	return x, seen < 16
+	return x, valid == 1
 }
 
 // Parse reads a line that is not blank into v. It takes either case, 0x, a
@@ -186,13 +178,40 @@ func Fitting(line []byte, fewest Columns) []Layout {
 // HeadingPrefix starts a comment that gives the spec of the vectors after it.
 const HeadingPrefix = "# spec: "
 
-// Heading reads a line such as "# spec: f32_mul.rmin". One whose words name no
-// function is an ordinary comment.
-func Heading(line []byte) (Settings, bool) {
-	name, ok := bytes.CutPrefix(line, []byte(HeadingPrefix))
-	if !ok {
-		return Settings{}, false
+// headingWords is what follows "# spec:", however that is spaced or capitalised.
+func headingWords(line []byte) ([]string, bool) {
+	comment, isComment := bytes.CutPrefix(line, []byte("#"))
+	key, words, hasKey := bytes.Cut(comment, []byte(":"))
+	if !isComment || !hasKey || !bytes.EqualFold(bytes.TrimSpace(key), []byte("spec")) {
+		return nil, false
 	}
-	settings, err := Named(string(name))
-	return settings, err == nil && settings.Has(Function)
+	words, _, _ = bytes.Cut(words, []byte("#"))
+	return tokens(string(words)), true
+}
+
+// IsHeading reports whether a line is meant as a heading, rightly spelt or not. One with
+// no word of a spec and no type, such as "# spec: IEEE 754", is an ordinary comment.
+func IsHeading(line []byte) bool {
+	words, ok := headingWords(line)
+	if !ok {
+		return false
+	}
+	settings, _, err := readWords(words)
+	return err != nil || settings != Settings{} ||
+		slices.ContainsFunc(softfloat.Functions(), func(f softfloat.Function) bool { return slices.Contains(words, strings.ToLower(f.Operand.String())) })
+}
+
+// Heading reads a line such as "# spec: f32_mul.rmin". Unlike a file's name, it may hold no other words.
+func Heading(line []byte) (Settings, error) {
+	words, _ := headingWords(line)
+	settings, unknown, err := readWords(words)
+	switch {
+	case err != nil:
+		return Settings{}, err
+	case !settings.Has(Function):
+		return Settings{}, errors.New("it names no TestFloat function")
+	case len(unknown) > 0:
+		return Settings{}, fmt.Errorf("%q is no setting; the rounding modes are rnear_even, rnear_maxMag, rminMag, rmin, rmax and rodd", unknown[0])
+	}
+	return settings, nil
 }
