@@ -1,11 +1,13 @@
 package stan
 
 import (
-	"github.com/ulpscope/ulpscope/engine/internal/ir"
 	"github.com/ulpscope/ulpscope/engine/internal/stan/library"
 	"github.com/ulpscope/ulpscope/engine/internal/stan/syntax"
 	"github.com/ulpscope/ulpscope/engine/internal/stan/trace"
 )
+
+// whileWork is extra for each iteration of a while loop, so that an endless one is stopped soon.
+const whileWork = 200
 
 func (c *checker) loopBody(body syntax.Statement) statement {
 	c.loops++
@@ -32,6 +34,7 @@ func (c *checker) whileLoop(s *syntax.While) statement {
 	condition, body, spot := c.scalar(s.Condition, "a condition"), c.loopBody(s.Body), c.spot(s.At)
 	return func(r *run) flow {
 		return r.iterate(spot, 0, func(int) bool {
+			r.Spend(s.At, whileWork)
 			x, constant := r.Constant(condition(r))
 			if !constant {
 				r.FailAt(s.At, "a while loop whose condition depends on the parameters is not supported")
@@ -80,8 +83,7 @@ func (c *checker) loopValues(over *syntax.Expr) (library.Type, elements) {
 	}
 	return realType, func(r *run) (int, func(int) trace.Tensor) {
 		x := container.trace(r)
-		order := columnMajor(x.Shape, 0, len(x.Cells))
-		r.Spend(over.At, len(order))
-		return len(order), func(i int) trace.Tensor { return trace.Tensor{Cells: []ir.Value{x.Cells[order[i]]}} }
+		// CmdStan 2.39 goes through a matrix by rows.
+		return len(x.Cells), func(i int) trace.Tensor { return r.Scalar(x.Cells[i]) }
 	}
 }

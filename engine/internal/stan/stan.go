@@ -39,7 +39,7 @@ type Model struct {
 
 // Compile checks a program and traces it on its data. The zero Source stands for no data.
 func Compile(ctx context.Context, program, data Source) (*Model, error) {
-	return compile(ctx, program, data, trace.Limits{Nodes: 10_000_000, Work: 400_000_000})
+	return compile(ctx, program, data, trace.Limits{Nodes: 10_000_000, Work: 200_000_000})
 }
 
 func compile(ctx context.Context, program, data Source, limits trace.Limits) (model *Model, err error) {

@@ -63,6 +63,10 @@ func lognormal(e *evaluation) {
 	y := e.args[0]
 	// An outcome of 0 has no density. Its logarithm stays out of the other terms, where it would make NaN.
 	logs := e.column(func(i int) ir.Value { return e.Log(e.Select(y.At(i), y.At(i), e.Literal(1))) }, y)
+	if e.dropConstants && e.keeps(e.args...) {
+		// Stan keeps this constant here, and lp__ should agree with it.
+		e.terms = append(e.terms, e.Literal(-special.HalfLogTwoPi*float64(e.count)))
+	}
 	e.addGaussian(logs, e.args[1], e.args[2])
 	e.addSupport(func(i int) ir.Value { return y.At(i) }, y)
 	e.subtract(logs.At, logs)

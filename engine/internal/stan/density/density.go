@@ -99,10 +99,14 @@ func (e *evaluation) keeps(args ...trace.Tensor) bool {
 
 // width is 1 if all these arguments are scalars, and otherwise the count of outcomes.
 func (e *evaluation) width(args ...trace.Tensor) int {
-	if slices.ContainsFunc(args, func(x trace.Tensor) bool { return !x.IsScalar() }) {
+	if anyContainer(args) {
 		return e.count
 	}
 	return 1
+}
+
+func anyContainer(args []trace.Tensor) bool {
+	return slices.ContainsFunc(args, func(x trace.Tensor) bool { return !x.IsScalar() })
 }
 
 // column computes something of each outcome, or once if it depends only on scalars.

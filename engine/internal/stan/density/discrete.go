@@ -85,15 +85,15 @@ func poissonLog(e *evaluation) {
 	e.add(func(i int) ir.Value {
 		// A rate of 0 gives a count of 0 for certain, and that product must not be NaN.
 		log := logRate.At(i)
-		rate, bounded := e.Exp(log), e.Larger(log, e.Literal(-math.MaxFloat64))
+		rate, bounded := e.Exp(log), e.Larger(log, e.Select(y.At(i), e.Literal(math.Inf(-1)), e.Literal(-math.MaxFloat64)))
 		value := e.Sub(e.Mul(y.At(i), bounded), rate)
 		return e.Custom(value, []ir.Value{log}, []ir.Value{e.Sub(y.At(i), rate)})
 	}, y, logRate)
 }
 
-// addArrangements counts log(Γ(y + φ) / (Γ(φ) y!)).
+// addArrangements counts log(Γ(y + φ) / (Γ(φ) y!)). As in Stan, it is dropped only as a whole.
 func (e *evaluation) addArrangements(y, phi trace.Tensor) {
-	e.subtract(e.of(e.logFactorial, y), y)
+	e.subtract(e.of(e.logFactorial, y), y, phi)
 	e.add(func(i int) ir.Value { return e.LogRising(phi.At(i), e.shared(y.At(i))) }, y, phi)
 }
 
@@ -151,7 +151,7 @@ func linear(family func(*evaluation)) func(*evaluation) {
 		}
 		rows := 1
 		if len(x.Shape) == 2 {
-			if rows = x.Shape[0]; e.count != rows && (!e.args[0].IsScalar() || !intercept.IsScalar() || e.width(e.args[4:]...) > 1) {
+			if rows = x.Shape[0]; e.count != rows && anyContainer(append([]trace.Tensor{e.args[0], intercept}, e.args[4:]...)) {
 				e.Fail("%s: the design matrix has %d rows, but the other arguments have size %d", e.name, rows, e.count)
 			}
 			if e.count = rows; rows == 0 {

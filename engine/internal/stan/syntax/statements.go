@@ -21,7 +21,7 @@ func (p *parser) statement() Statement {
 	defer p.ascend(p.descend())
 	place := Place{p.next.at}
 	switch {
-	case p.sees("{"):
+	case p.sees("{") && !p.seesArrayOutcome():
 		return p.sequence()
 	case p.accept(";"):
 		return &Sequence{Place: place}
@@ -43,6 +43,22 @@ func (p *parser) statement() Statement {
 	s := p.simpleStatement(place)
 	p.expect(";")
 	return s
+}
+
+// seesArrayOutcome tells {a, b} ~ … from statements in braces.
+func (p *parser) seesArrayOutcome() bool {
+	ahead := p.lexer
+	for depth := 1; depth > 0; {
+		switch t := ahead.scan(); {
+		case t.text == "{":
+			depth++
+		case t.text == "}":
+			depth--
+		case t.text == ";", t.kind == endOfFile, depth > maxDepth:
+			return false
+		}
+	}
+	return ahead.scan().text == "~"
 }
 
 func (p *parser) parenthesised() *Expr {

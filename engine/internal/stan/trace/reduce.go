@@ -44,7 +44,7 @@ func (t *Tracer) Total(terms []ir.Value) ir.Value {
 // Series adds the terms that a function makes. Where that is done many times
 // over, as for the rows of a narrow matrix, each term gets its own instructions.
 func (t *Tracer) Series(count int, term func(i int) ir.Value) ir.Value {
-	const narrow = 64
+	const narrow = 256
 	if count > short && (!t.Scope.repeated || count*t.Scope.copies > narrow) {
 		return t.Total(t.Each(count, term))
 	}
