@@ -136,7 +136,7 @@ func (c *checker) operator(at ir.Position, symbol string, operands []expression)
 	case f != nil:
 	case symbol == `\`, symbol == "/" && types[1] == library.Type{Base: library.Matrix}:
 		c.fail(at, "matrix division (%s) is not supported", symbol)
-	case len(types) == 2 && types[0] == types[1] && types[0].Dims == 0 && strings.Contains("*/^", symbol):
+	case len(types) == 2 && types[0] == types[1] && types[0].Dims == 0 && library.Find("."+symbol) != nil:
 		c.fail(at, "%s does not take %s; .%[1]s works element by element", symbol, typeList(types))
 	default:
 		c.fail(at, "%s does not take %s", symbol, typeList(types))

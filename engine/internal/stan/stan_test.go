@@ -177,14 +177,14 @@ func TestTransformedParametersAreChecked(t *testing.T) {
 
 func TestValues(t *testing.T) {
 	for code, want := range map[string][]float64{
-		"target += log_sum_exp({negative_infinity() + x, negative_infinity(), negative_infinity()}) > -1e300;":   {0, 0},
-		"target += log_sum_exp(log_sum_exp(rep_vector(negative_infinity() + x, 3)), 3 * x);":                     {6, 3},
-		"target += (x - 2) ^ (x / 2) + (x - 2) ^ x + (x - 2) ^ 0;":                                               {1, 1},
-		"target += poisson_lpmf({0} | [x - 2]) + binomial_lpmf(3 | 3, x / 2) + beta_lpdf(0 | 1, x/2);": {0, 1},
-		"vector[0] none; none ~ normal(x, 1); target += sum(none) + normal_lpdf(none | x, 1) + x;":               {2, 1},
-		"if (0 && 1 / 0) target += 1; if (1 || {1}[2]) target += x;":                                             {2, 1},
-		"int k = 1; if (x > 0) { k = 2; target += {1, x}[k]; k = 1; } target += {3, 4}[k];":                      {5, 1},
-		"profile(\"p\") { target += 1_0 * x; }":                                                                  {20, 10},
+		"target += log_sum_exp({negative_infinity() + x, negative_infinity(), negative_infinity()}) > -1e300;": {0, 0},
+		"target += log_sum_exp(log_sum_exp(rep_vector(negative_infinity() + x, 3)), 3 * x);":                   {6, 3},
+		"target += (x - 2) ^ (x / 2) + (x - 2) ^ x + (x - 2) ^ 0;":                                             {1, 1},
+		"target += poisson_lpmf({0} | [x - 2]) + binomial_lpmf(3 | 3, x / 2) + beta_lpdf(0 | 1, x/2);":         {0, 1},
+		"vector[0] none; none ~ normal(x, 1); target += sum(none) + normal_lpdf(none | x, 1) + x;":             {2, 1},
+		"if (0 && 1 / 0) target += 1; if (1 || {1}[2]) target += x;":                                           {2, 1},
+		"int k = 1; if (x > 0) { k = 2; target += {1, x}[k]; k = 1; } target += {3, 4}[k];":                    {5, 1},
+		"profile(\"p\") { target += 1_0 * x; }":                                                                {20, 10},
 	} {
 		m := mustCompile(t, "parameters { real x; } model {"+code+"}", "")
 		if got := evaluator(m, m.Density)(2); !slices.EqualFunc(got, want, near(1e-14)) {

@@ -68,7 +68,7 @@ func lognormal(e *evaluation) {
 		e.terms = append(e.terms, e.Literal(-special.HalfLogTwoPi*float64(e.count)))
 	}
 	e.addGaussian(logs, e.args[1], e.args[2])
-	e.addSupport(func(i int) ir.Value { return y.At(i) }, y)
+	e.addSupport(y.At, y)
 	e.subtract(logs.At, logs)
 }
 

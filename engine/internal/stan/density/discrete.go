@@ -2,6 +2,7 @@ package density
 
 import (
 	"math"
+	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/internal/ir"
 	"github.com/ulpscope/ulpscope/engine/internal/stan/trace"
@@ -91,9 +92,13 @@ func poissonLog(e *evaluation) {
 	}, y, logRate)
 }
 
-// addArrangements counts log(Γ(y + φ) / (Γ(φ) y!)). As in Stan, it is dropped only as a whole.
+// addArrangements counts log(Γ(y + φ) / (Γ(φ) y!)). Stan drops y! by itself only in the regression.
 func (e *evaluation) addArrangements(y, phi trace.Tensor) {
-	e.subtract(e.of(e.logFactorial, y), y, phi)
+	if strings.HasSuffix(e.name, "_glm") {
+		e.subtract(e.of(e.logFactorial, y), y)
+	} else {
+		e.subtract(e.of(e.logFactorial, y), y, phi)
+	}
 	e.add(func(i int) ir.Value { return e.LogRising(phi.At(i), e.shared(y.At(i))) }, y, phi)
 }
 

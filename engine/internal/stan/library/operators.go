@@ -88,9 +88,8 @@ func ofInts(f unary) overload {
 }
 
 func operators(all table) {
-	alike := []string{"r r:r", "v v:v", "w w:w", "m m:m"}
 	scaled := []string{"r r:r", "vwm r:=", "r v:v", "r w:w", "r m:m"}
-	either := append(alike[1:], scaled...)
+	either := append([]string{"v v:v", "w w:w", "m m:m"}, scaled...)
 	arithmetic := func(names string, f binary, signatures []string) {
 		all.add(names, takes(zipped(names[:1], whole(f)), "i i:i"), takes(zipped(names[:1], f), signatures...))
 	}

@@ -30,7 +30,7 @@ func Abort(err error) { panic(abort{err}) }
 
 type abort struct{ err error }
 
-// Catch, deferred, stores the error of a [Fail] or an [Abort].
+// Catch stores the error of a [Fail] or an [Abort]. It must be deferred.
 func Catch(err *error) {
 	switch cause := recover().(type) {
 	case nil:
