@@ -53,7 +53,8 @@ func (s *structure) add(rows []differingRow, view *blockView) {
 			s.only[sideB].add(row.line[sideB], row.line[sideA], index)
 		}
 	}
-	if last >= 0 {
+	// It is quoted only where it is the one line that a side ends with.
+	if last >= 0 && s.mismatches.runCount == 1 {
 		s.lastMismatch = view.quote(last, anyField, 0)
 	}
 }

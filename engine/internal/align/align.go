@@ -188,7 +188,7 @@ func (al *Aligner) resynchronise() {
 	}
 	// The far half of the path was chosen without seeing what follows it.
 	var done offsets
-	for _, op := range local.ops {
+	for _, op := range local.ops() {
 		al.emit(op)
 		done = done.after(op)
 		if local.open[0] && 2*done[0] >= local.size[0] || local.open[1] && 2*done[1] >= local.size[1] {

@@ -40,7 +40,7 @@ type features struct {
 	// words has a bit set for each of the line's three-letter sequences.
 	words [2]uint64
 	// values holds count of the numbers, spread evenly over a long line.
-	values [10]float64
+	values [8]float64
 }
 
 func (f *features) describe(line *numtext.Line) {

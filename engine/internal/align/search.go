@@ -24,7 +24,7 @@ func (al *Aligner) shouldSearch(local *path) bool {
 	// However low their score, pairs that pass are in step.
 	const witnesses = 4
 	for i := 1; i <= witnesses; i++ {
-		if i > len(local.ops) || local.ops[len(local.ops)-i] != Both || !al.rules.Agree(al.sides[0].text(local.end[0]-i), al.sides[1].text(local.end[1]-i)) {
+		if i > local.length || local.ops()[local.length-i] != Both || !al.rules.Agree(al.sides[0].text(local.end[0]-i), al.sides[1].text(local.end[1]-i)) {
 			return true
 		}
 	}
@@ -74,7 +74,7 @@ func (al *Aligner) confirm(anchors []anchor, quality int) (anchor, bool) {
 		if min(window.size[0], window.size[1]) == windowLines {
 			window = al.alignWindow(al.endOfRun(a.at)) // the run itself was picked for being good
 		}
-		tooFew := quality >= shapeScore && len(window.ops) < windowLines/2 && window.size[0] != window.size[1]
+		tooFew := quality >= shapeScore && window.length < windowLines/2 && window.size[0] != window.size[1]
 		if !tooFew && clearlyBetter(min(window.quality, window.median), quality) {
 			return a, true
 		}

@@ -10,7 +10,9 @@ const windowLines = 32
 
 // path is the best alignment of a window.
 type path struct {
-	ops []Op
+	// The path is the first length of steps. An array leaves no garbage, which would double the memory of a long search.
+	steps  [2 * windowLines]Op
+	length int
 	// size is the window's, and end is where the path leaves it.
 	size, end offsets
 	// open marks the sides that go on beyond the window.
@@ -20,6 +22,8 @@ type path struct {
 	// median is the middle score of all rows.
 	median int
 }
+
+func (p *path) ops() []Op { return p.steps[:p.length] }
 
 // alignWindow aligns the window that starts at first.
 func (al *Aligner) alignWindow(first offsets) path {
@@ -31,24 +35,24 @@ func (al *Aligner) alignWindow(first offsets) path {
 		p.open[side] = !al.sides[side].endsAt(end[side])
 	}
 	window := al.features(first, end)
-	p.ops = slices.Clone(al.table.align(window, p.open == [2]bool{}))
+	p.length = copy(p.steps[:], al.table.align(window, p.open == [2]bool{}))
 	sameShapes := shapesInStep(window)
-	if sameShapes && isLuck(p.ops, window) {
-		p.ops = slices.Repeat([]Op{Both}, min(p.size[0], p.size[1]))
+	if sameShapes && isLuck(p.ops(), window) {
+		p.steps, p.length = [len(p.steps)]Op{}, min(p.size[0], p.size[1]) // all pairs
 	}
 
 	const lastRows = 12
-	scores := make([]int, len(p.ops))
-	for i, op := range p.ops {
+	scores := make([]int, len(p.steps))[:p.length]
+	for i, op := range p.ops() {
 		if op == Both {
 			scores[i] = score(&window[0][p.end[0]].features, &window[1][p.end[1]].features)
 		}
-		if i >= len(p.ops)-lastRows {
+		if i >= p.length-lastRows {
 			p.quality += scores[i]
 		}
 		p.end = p.end.after(op)
 	}
-	p.quality /= min(lastRows, len(p.ops))
+	p.quality /= min(lastRows, p.length)
 	if sameShapes {
 		p.quality = max(p.quality, shapeScore) // which pairing line by line would have
 	}
