@@ -158,7 +158,9 @@ func (d *differentiator) part(v Value, n *node, i int, adjoint Value) (part Valu
 			part = d.Neg(d.Mul(part, v))
 		}
 	case Sqrt:
-		part = d.Mul(adjoint, d.Div(d.Literal(0.5), v))
+		// As in Stan, nothing flows at 0, so that a zero in the data gives no ∞ × 0.
+		// The guard doesn't depend on the adjoint, and so stays out of a scan.
+		part = d.Mul(adjoint, d.Select(v, d.Div(d.Literal(0.5), v), zero))
 	case Exp:
 		part = d.Mul(adjoint, v)
 	case Log:
