@@ -1,6 +1,9 @@
 package ir
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Value is a node of a [Graph], and its id. Operands have lower ids than their
 // users, and ids stay the same under every [Variant].
@@ -95,4 +98,25 @@ func (g *Graph) Evaluate(parameters []float64, variant Variant) []float64 {
 		}
 	}
 	return values
+}
+
+// Origin follows a value that is not finite back to the operation where that began. The values are those of [Graph.Evaluate].
+func (g *Graph) Origin(v Value, values []float64) Position {
+	var at Position
+	for g.nodes[v].op != opConstant && g.nodes[v].op != opParameter {
+		n := &g.nodes[v]
+		at = g.classes[n.class].at
+		operands := g.operands(n)
+		if n.op == Select {
+			if operands = operands[1:2]; values[n.args[0]] == 0 {
+				operands = n.args[2:]
+			}
+		}
+		i := slices.IndexFunc(operands, func(x Value) bool { return math.IsNaN(values[x]) || math.IsInf(values[x], 0) })
+		if i < 0 {
+			break
+		}
+		v = operands[i]
+	}
+	return at
 }

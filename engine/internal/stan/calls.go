@@ -52,6 +52,14 @@ func (c *checker) resolve(e *syntax.Expr, name string, arguments []expression) e
 	if plain == nil {
 		c.fail(e.At, "%s does not take %s", e.Text, typeList(types))
 	}
+	// What only rearranges or measures an array of ints doesn't read its elements.
+	if (of.Base != library.Int || of.Dims == 0) && name != "size" && name != "num_elements" {
+		for i, operand := range e.Operands {
+			if operand.Kind == syntax.Variable && types[i].Base == library.Int && types[i].Dims > 0 {
+				arguments[i] = assigned(operand.At, operand.Text, arguments[i])
+			}
+		}
+	}
 	_, normalised := library.Find(full).Resolve(types)
 	return expression{of, c.apply(e.At, arguments, func(r *run, x []trace.Tensor) trace.Tensor {
 		if r.normalised {
@@ -88,7 +96,7 @@ func (c *checker) sampling(s *syntax.Sampling) statement {
 // addDistribution adds each term to the target by itself, so that those a loop doesn't change are only counted.
 func (c *checker) addDistribution(at ir.Position, d *density.Distribution, arguments []expression) statement {
 	add := c.apply(at, arguments, func(r *run, x []trace.Tensor) trace.Tensor {
-		for _, term := range d.Terms(r.Tracer, x, true) {
+		for _, term := range d.Terms(r.Tracer, x, r.point == nil) {
 			r.Increment(term)
 		}
 		return trace.Tensor{}

@@ -36,6 +36,8 @@ type variable struct {
 	region region
 	// fixed says why it can never be assigned, if that is so.
 	fixed string
+	// assignments counts the statements checked so far that assign to it.
+	assignments int
 }
 
 // checker resolves names and types, and makes the closures that trace a program.
@@ -109,7 +111,7 @@ func (c *checker) declare(at ir.Position, name string, of library.Type, fixed st
 	if earlier := c.variables[name]; earlier != nil {
 		c.fail(at, "%s is declared already, on line %d", name, earlier.at.Line)
 	}
-	c.variables[name], c.names = &variable{at, of, c.slots, c.region, fixed}, append(c.names, name)
+	c.variables[name], c.names = &variable{at, of, c.slots, c.region, fixed, 0}, append(c.names, name)
 	c.slots++
 	return c.slots - 1
 }

@@ -22,8 +22,7 @@ func (c *checker) expression(e *syntax.Expr) expression {
 	case syntax.Real:
 		return literal(realType, e.Number)
 	case syntax.Variable:
-		v := c.variable(e)
-		return expression{v.of, func(r *run) trace.Tensor { return r.variables[v.slot] }}
+		return assignedIfInt(e.At, e.Text, c.storage(e))
 	case syntax.Operator:
 		if e.Text == "&&" || e.Text == "||" {
 			return c.logical(e)
@@ -91,11 +90,38 @@ func (c *checker) variable(e *syntax.Expr) *variable {
 	return v
 }
 
-// scalar checks an int or a real. The role names it in errors.
-func (c *checker) scalar(e *syntax.Expr, role string) func(*run) ir.Value {
+// storage is a variable's cells, whatever they hold.
+func (c *checker) storage(e *syntax.Expr) expression {
+	v := c.variable(e)
+	return expression{v.of, func(r *run) trace.Tensor { return r.variables[v.slot] }}
+}
+
+// assignedIfInt leaves arrays alone, since one that is partly assigned may be copied or sliced.
+func assignedIfInt(at ir.Position, name string, e expression) expression {
+	if e.of != intType {
+		return e
+	}
+	return assigned(at, name, e)
+}
+
+// assigned makes it an error to read ints that have no value.
+func assigned(at ir.Position, name string, e expression) expression {
+	return expression{e.of, func(r *run) trace.Tensor {
+		x := e.trace(r)
+		for i, v := range x.Cells {
+			if n, constant := r.Constant(v); constant && n == trace.Unassigned {
+				r.FailAt(at, "%s is read here, but was never assigned", trace.ElementName(name, x.Shape, i))
+			}
+		}
+		return x
+	}}
+}
+
+// condition checks an int that stands for true or false. The role names it in errors.
+func (c *checker) condition(e *syntax.Expr, role string) func(*run) ir.Value {
 	checked := c.expression(e)
-	if !checked.of.IsScalar() {
-		c.fail(e.At, "%s must be an int or a real, and this is %s", role, checked.of)
+	if checked.of != intType {
+		c.fail(e.At, "%s must be an int, such as the result of x != 0, and this is %s", role, checked.of)
 	}
 	return func(r *run) ir.Value { return checked.trace(r).Cells[0] }
 }
@@ -120,6 +146,9 @@ func (c *checker) apply(at ir.Position, operands []expression, operation func(*r
 		}
 		r.Begin(spot)
 		result := operation(r, r.stack[base:])
+		if r.point != nil {
+			r.watchForNaN(at, r.stack[base:], result)
+		}
 		r.stack = r.stack[:base]
 		return result
 	}
@@ -147,7 +176,7 @@ func (c *checker) operator(at ir.Position, symbol string, operands []expression)
 // logical checks && and ||, whose right side counts only where the left doesn't decide.
 func (c *checker) logical(e *syntax.Expr) expression {
 	const role = "an operand of && or ||"
-	left, right, spot := c.scalar(e.Operands[0], role), c.scalar(e.Operands[1], role), c.spot(e.At)
+	left, right, spot := c.condition(e.Operands[0], role), c.condition(e.Operands[1], role), c.spot(e.At)
 	truth := expression{intType, func(r *run) trace.Tensor {
 		v := right(r)
 		r.Begin(spot)
@@ -160,7 +189,7 @@ func (c *checker) logical(e *syntax.Expr) expression {
 }
 
 func (c *checker) conditional(e *syntax.Expr) expression {
-	condition, yes, no := c.scalar(e.Operands[0], "a condition"), c.expression(e.Operands[1]), c.expression(e.Operands[2])
+	condition, yes, no := c.condition(e.Operands[0], "a condition"), c.expression(e.Operands[1]), c.expression(e.Operands[2])
 	of, found := library.Common(yes.of, no.of)
 	if !found {
 		c.fail(e.At, "the two sides of ?: must have one type, and are %s and %s", yes.of, no.of)

@@ -96,6 +96,42 @@ func (c *checker) functionBody(f *function) {
 	}
 	f.body = c.statement(f.Body)
 	f.slots = c.slots
+	if f.result != voidType && canEnd(f.Body) {
+		c.fail(f.At, "%s can end without returning a value", f.Name)
+	}
+}
+
+// canEnd reports whether a statement can pass on to the next. Like Stan, it knows no condition but that of while (1).
+func canEnd(s syntax.Statement) bool {
+	switch s := s.(type) {
+	case *syntax.Jump:
+		return s.Word != "return"
+	case *syntax.Invocation:
+		return s.Call.Text != "reject" && s.Call.Text != "fatal_error"
+	case *syntax.If:
+		return canEnd(s.Then) || canEnd(s.Else)
+	case *syntax.While:
+		endless := s.Condition.Kind == syntax.Integer && s.Condition.Number != 0
+		return canBreak(s.Body) || !endless && canEnd(s.Body)
+	case *syntax.For:
+		return canBreak(s.Body) || canEnd(s.Body)
+	case *syntax.Sequence:
+		return !slices.ContainsFunc(s.Body, func(s syntax.Statement) bool { return !canEnd(s) })
+	}
+	return true
+}
+
+// canBreak reports whether the body of a loop has a break of its own.
+func canBreak(s syntax.Statement) bool {
+	switch s := s.(type) {
+	case *syntax.Jump:
+		return s.Word == "break"
+	case *syntax.If:
+		return canBreak(s.Then) || canBreak(s.Else)
+	case *syntax.Sequence:
+		return slices.ContainsFunc(s.Body, canBreak)
+	}
+	return false
 }
 
 func (c *checker) returnStatement(s *syntax.Jump) statement {
@@ -147,6 +183,11 @@ func (c *checker) invoke(e *syntax.Expr, f *function, arguments []expression, no
 	return expression{f.result, c.apply(e.At, arguments, func(r *run, x []trace.Tensor) trace.Tensor {
 		if r.depth == maxCallDepth {
 			r.Fail("calls of %s go more than %d deep; recursion must end by a condition on data", f.Name, maxCallDepth)
+		}
+		for i, argument := range f.Arguments {
+			if argument.Data && arguments[i].of.Base != library.Int && r.AnyVaries(x[i].Cells) {
+				r.Fail("the argument %s of %s is declared data, and this one depends on the parameters", argument.Name, f.Name)
+			}
 		}
 		r.Spend(e.At, 4*statementWork+f.slots)
 		callee := frame{variables: make([]trace.Tensor, f.slots), depth: r.depth + 1, normalised: r.normalised || normalises}

@@ -32,20 +32,22 @@ type index struct {
 
 func (c *checker) indexed(e *syntax.Expr) expression {
 	ref := c.reference(e)
-	return expression{ref.of, func(r *run) trace.Tensor {
+	return assignedIfInt(e.At, "this element of "+ref.name, expression{ref.of, func(r *run) trace.Tensor {
 		v := ref.view(r)
 		if v.positions == nil {
 			return v.Tensor
 		}
 		return r.Arrange(v.Shape, func(i int) ir.Value { return v.Cells[v.positions[i]] })
-	}}
+	}})
 }
 
 func (c *checker) reference(e *syntax.Expr) reference {
 	if e.Kind != syntax.Indexed {
-		whole, name := c.expression(e), "this value"
+		whole, name := expression{}, "this value"
 		if e.Kind == syntax.Variable {
-			name = e.Text
+			whole, name = c.storage(e), e.Text
+		} else {
+			whole = c.expression(e)
 		}
 		return reference{whole.of, name, func(r *run) view { return view{Tensor: whole.trace(r)} }}
 	}
@@ -186,6 +188,7 @@ func (c *checker) assignment(s *syntax.Assignment) statement {
 	case v.region != c.region:
 		c.fail(s.At, "%s can't be assigned here: it belongs to %s", root.Text, v.region)
 	}
+	c.variable(root).assignments++
 	right := c.expression(s.Right)
 	if s.Operator != "" {
 		right = c.operator(s.At, s.Operator, []expression{c.expression(s.Left), right})

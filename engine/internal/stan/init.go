@@ -6,12 +6,43 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/ir"
 	"github.com/ulpscope/ulpscope/engine/internal/stan/dataset"
 	"github.com/ulpscope/ulpscope/engine/internal/stan/syntax"
 	"github.com/ulpscope/ulpscope/engine/internal/stan/trace"
 )
+
+// CheckInit requires a file of initial values to set some parameter, and tells of its other names.
+func (m *Model) CheckInit(init Source) (notices []string, err error) {
+	file, err := dataset.Parse(init.Name, init.Text)
+	if err != nil {
+		return nil, err
+	}
+	var parameters []string
+	for _, p := range m.parameters {
+		parameters = append(parameters, p.name)
+	}
+	given := file.Names()
+	others := slices.DeleteFunc(slices.Clone(given), func(name string) bool { return slices.Contains(parameters, name) })
+	switch len(others) {
+	case len(given):
+		return nil, fmt.Errorf("%s sets none of the model's parameters, which are %s", finding.Visible(init.Name), someOf(parameters))
+	case 0:
+		return nil, nil
+	}
+	return []string{fmt.Sprintf("%s: names that are not parameters were ignored: %s", finding.Visible(init.Name), someOf(others))}, nil
+}
+
+func someOf(names []string) string {
+	const most = 8
+	if len(names) > most {
+		names = append(names[:most:most], "…")
+	}
+	return finding.Visible(strings.Join(names, ", "))
+}
 
 // Unconstrain overwrites the elements of point whose parameters the JSON file init gives, and
 // counts them. A bound on another parameter takes that from point. An error leaves point alone.

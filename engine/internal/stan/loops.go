@@ -31,7 +31,7 @@ func (r *run) iterate(s trace.Spot, count int, next func(i int) bool, body state
 }
 
 func (c *checker) whileLoop(s *syntax.While) statement {
-	condition, body, spot := c.scalar(s.Condition, "a condition"), c.loopBody(s.Body), c.spot(s.At)
+	condition, body, spot := c.condition(s.Condition, "a condition"), c.loopBody(s.Body), c.spot(s.At)
 	return func(r *run) flow {
 		return r.iterate(spot, 0, func(int) bool {
 			r.Spend(s.At, whileWork)
@@ -44,16 +44,22 @@ func (c *checker) whileLoop(s *syntax.While) statement {
 	}
 }
 
-// elements gives the count of a loop's values, and each of them.
-type elements func(*run) (int, func(i int) trace.Tensor)
+// elements gives the count of a loop's values as they are now, and each of them.
+type elements func() (int, func(i int) trace.Tensor)
 
+// forLoop follows CmdStan, which reads the upper bound or the container again on
+// every pass. That is only worth its time where the answer or the target can change.
 func (c *checker) forLoop(s *syntax.For) statement {
 	defer c.forget(len(c.names))
-	of, values := c.loopValues(s.Over)
+	of, start := c.loopValues(s.Over)
 	slot := c.declare(s.At, s.Name, of, "it is a loop's variable")
+	before, _ := c.influences(s.Over)
 	body, spot := c.loopBody(s.Body), c.spot(s.At)
+	if after, addsToTarget := c.influences(s.Over); after != before || addsToTarget {
+		return changingLoop(spot, slot, start, body)
+	}
 	return func(r *run) flow {
-		count, element := values(r)
+		count, element := start(r)()
 		return r.iterate(spot, count, func(i int) bool {
 			if i < count {
 				r.variables[slot] = element(i)
@@ -63,27 +69,59 @@ func (c *checker) forLoop(s *syntax.For) statement {
 	}
 }
 
-func (c *checker) loopValues(over *syntax.Expr) (library.Type, elements) {
+func changingLoop(spot trace.Spot, slot int, start func(*run) elements, body statement) statement {
+	return func(r *run) flow {
+		values := start(r)
+		return r.iterate(spot, 0, func(i int) bool {
+			count, element := values()
+			if i < count {
+				r.variables[slot] = r.Clone(element(i))
+			}
+			return i < count
+		}, body)
+	}
+}
+
+// influences counts the assignments checked so far to the variables in e, and says whether e adds to the target.
+func (c *checker) influences(e *syntax.Expr) (assignments int, addsToTarget bool) {
+	switch {
+	case e == nil:
+		return 0, false
+	case e.Kind == syntax.Variable:
+		return c.variable(e).assignments, false
+	}
+	addsToTarget = e.Kind == syntax.Call && hasSuffix(e.Text, "_lp", "_jacobian")
+	for _, operand := range e.Operands {
+		n, adds := c.influences(operand)
+		assignments, addsToTarget = assignments+n, addsToTarget || adds
+	}
+	return assignments, addsToTarget
+}
+
+func (c *checker) loopValues(over *syntax.Expr) (library.Type, func(*run) elements) {
 	if over.Kind == syntax.Range {
 		first, last := c.integer(over.Operands[0], "a loop bound"), c.integer(over.Operands[1], "a loop bound")
-		return intType, func(r *run) (int, func(int) trace.Tensor) {
+		return intType, func(r *run) elements {
 			from := first(r)
-			return max(0, last(r)-from+1), func(i int) trace.Tensor { return r.Scalar(r.Data(float64(from + i))) }
+			element := func(i int) trace.Tensor { return r.Scalar(r.Data(float64(from + i))) }
+			return func() (int, func(int) trace.Tensor) { return max(0, last(r)-from+1), element }
 		}
 	}
-	container := c.expression(over)
-	switch {
-	case container.of.IsScalar():
+	container, of := c.expression(over), realType
+	if container.of.IsScalar() {
 		c.fail(over.At, "a loop runs over a range such as 1:N or over a container, and this is %s", container.of)
-	case container.of.Dims > 0:
-		return library.Type{Base: container.of.Base, Dims: container.of.Dims - 1}, func(r *run) (int, func(int) trace.Tensor) {
-			x := container.trace(r)
-			return x.Shape[0], x.Row
-		}
 	}
-	return realType, func(r *run) (int, func(int) trace.Tensor) {
-		x := container.trace(r)
-		// CmdStan 2.39 goes through a matrix by rows.
-		return len(x.Cells), func(i int) trace.Tensor { return r.Scalar(x.Cells[i]) }
+	if container.of.Dims > 0 {
+		of = library.Type{Base: container.of.Base, Dims: container.of.Dims - 1}
+	}
+	return of, func(r *run) elements {
+		return func() (int, func(int) trace.Tensor) {
+			x := container.trace(r)
+			if container.of.Dims > 0 {
+				return x.Shape[0], x.Row
+			}
+			// CmdStan 2.39 goes through a matrix by rows.
+			return len(x.Cells), func(i int) trace.Tensor { return r.Scalar(x.Cells[i]) }
+		}
 	}
 }

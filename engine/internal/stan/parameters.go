@@ -48,7 +48,11 @@ func (p *parameter) unconstrained(r *run, of library.Type) trace.Tensor {
 	p.order = columnMajor(shape, of.Dims, len(free.Cells))
 	for _, i := range p.order {
 		r.Spend(r.Position(), statementWork)
-		free.Cells[i] = r.Parameter()
+		if r.point == nil {
+			free.Cells[i] = r.Parameter()
+		} else {
+			free.Cells[i] = r.Data(r.point[len(r.model.UnconstrainedNames)])
+		}
 		r.model.UnconstrainedNames = append(r.model.UnconstrainedNames, trace.ElementName(p.name, shape, i))
 	}
 	return free

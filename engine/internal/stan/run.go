@@ -24,6 +24,11 @@ type run struct {
 	stack []trace.Tensor
 	// rejecting says that the panic under way is a rejection.
 	rejecting bool
+
+	// point is nil unless this run is for [Model.Explain], with constants for parameters.
+	point []float64
+	// firstNaN is where such a run first made NaN of numbers.
+	firstNaN ir.Position
 }
 
 // frame belongs to the blocks, or to one call of a function.

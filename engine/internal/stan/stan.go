@@ -33,7 +33,10 @@ type Model struct {
 	UnconstrainedNames []string
 	// Notices tell of what was skipped.
 	Notices []string
+	// Source and Data are what it was compiled from.
+	Source, Data Source
 
+	limits     trace.Limits
 	parameters []parameter
 }
 
@@ -42,19 +45,28 @@ func Compile(ctx context.Context, program, data Source) (*Model, error) {
 	return compile(ctx, program, data, trace.Limits{Nodes: 10_000_000, Work: 200_000_000})
 }
 
+// start checks a program, and prepares to run it.
+func start(ctx context.Context, source, data Source, limits trace.Limits) (r *run, checked *program, err error) {
+	tree, err := syntax.Parse(source.Name, source.Text)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer syntax.Catch(&err)
+	checked = check(source.Name, tree)
+	model := &Model{Notices: checked.notices, Source: source, Data: data, limits: limits}
+	r = &run{Tracer: trace.New(ctx, source.Name, limits), model: model, dataName: data.Name}
+	if data != (Source{}) {
+		r.data, err = dataset.Parse(data.Name, data.Text)
+	}
+	return r, checked, err
+}
+
 func compile(ctx context.Context, program, data Source, limits trace.Limits) (model *Model, err error) {
-	tree, err := syntax.Parse(program.Name, program.Text)
+	r, checked, err := start(ctx, program, data, limits)
 	if err != nil {
 		return nil, err
 	}
 	defer syntax.Catch(&err)
-	checked := check(program.Name, tree)
-	r := &run{Tracer: trace.New(ctx, program.Name, limits), model: &Model{Notices: checked.notices}, dataName: data.Name}
-	if data != (Source{}) {
-		if r.data, err = dataset.Parse(data.Name, data.Text); err != nil {
-			return nil, err
-		}
-	}
 	r.program(checked)
 	if r.Parameters() == 0 {
 		return nil, fmt.Errorf("%s has no parameters, so there is nothing to sample", program.Name)

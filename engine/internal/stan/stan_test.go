@@ -184,6 +184,15 @@ func TestValues(t *testing.T) {
 		"vector[0] none; none ~ normal(x, 1); target += sum(none) + normal_lpdf(none | x, 1) + x;":             {2, 1},
 		"if (0 && 1 / 0) target += 1; if (1 || {1}[2]) target += x;":                                           {2, 1},
 		"int k = 1; if (x > 0) { k = 2; target += {1, x}[k]; k = 1; } target += {3, 4}[k];":                    {5, 1},
+		"int n = 3; for (i in 1:n) { n -= 1; target += x * i; }":                                               {6, 3},
+		"int n = 1; for (i in n:n) { if (n < 3) n += 1; target += x * i; }":                                    {12, 6},
+		"vector[2] v = [1, 2]'; for (e in 2 * v) { v[2] = 5; target += x * e; }":                               {24, 12},
+		"array[1] vector[1] v = {[1]'}; for (e in v) { v[1, 1] = 5; target += x * e; }":                        {2, 1},
+		"real n = 0; for (e in [[1, 2], [3, 4]]) n = 10 * n + e; target += x * n;":                             {2468, 1234},
+		"target += sum(sqrt([0, 2] * x)) + sum(([0, 2] * x) .^ 0.5);":                                          {4, 1},
+		"target += sum(1 / [x, 4]') + sum([x, 3]' ^ 2) + sum(8 / [[x]]);":                                      {17.75, 1.75},
+		"target += log_mix([0.25, 0.75]', {[x, x]', log([x, 6])'});":                                           {2 + math.Log(5), 1.05},
+		"array[2] int k; k[1] = 3; target += x * size(k) * sum(head(k, 1));":                                   {12, 6},
 		"profile(\"p\") { target += 1_0 * x; }":                                                                {20, 10},
 	} {
 		m := mustCompile(t, "parameters { real x; } model {"+code+"}", "")

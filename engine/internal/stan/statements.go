@@ -134,7 +134,9 @@ func (c *checker) message(call *syntax.Expr) statement {
 	}
 	spot := c.spot(call.At)
 	return func(r *run) flow {
-		r.Begin(spot)
+		if r.Begin(spot); call.Text == "fatal_error" && r.Varies(r.Path) {
+			r.Fail("fatal_error under a condition that depends on the parameters is not supported; use reject, which discards the point and goes on")
+		}
 		r.Require(r.Literal(0), func() string {
 			text := call.Text + ": "
 			for _, part := range parts {
@@ -164,7 +166,7 @@ func (r *run) describe(x trace.Tensor) string {
 }
 
 func (c *checker) ifStatement(s *syntax.If) statement {
-	condition, yes, no, f := c.scalar(s.Condition, "a condition"), c.statement(s.Then), c.statement(s.Else), c.fork(s.At)
+	condition, yes, no, f := c.condition(s.Condition, "a condition"), c.statement(s.Then), c.statement(s.Else), c.fork(s.At)
 	return func(r *run) flow {
 		v := condition(r)
 		switch x, constant := r.Constant(v); {

@@ -4,7 +4,9 @@ package dataset
 
 import (
 	"encoding/json"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -66,6 +68,9 @@ func (f *File) Lookup(name string) *Variable {
 	}
 	return v
 }
+
+// Names lists the variables, in order.
+func (f *File) Names() []string { return slices.Sorted(maps.Keys(f.variables)) }
 
 // Fail calls [syntax.Fail] with the place of a variable.
 func (f *File) Fail(v *Variable, format string, args ...any) { f.fail(v.offset, format, args...) }

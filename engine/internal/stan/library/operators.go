@@ -98,14 +98,14 @@ func operators(all table) {
 	arithmetic("* multiply", (*tracer).Mul, scaled)
 	all.add(".* elt_multiply", takes(zipped(".*", whole((*tracer).Mul)), "i i:i"), takes(zipped(".*", (*tracer).Mul), either...))
 	all.add("/ divide %/% ./ elt_divide", takes(zipped("/", whole(quotient)), "i i:i"))
-	all.add("/ divide", takes(zipped("/", (*tracer).Div), "r r:r"), takes(divided, "vwm r:="))
+	all.add("/ divide", takes(zipped("/", (*tracer).Div), "r r:r", "r v:v", "r w:w", "r m:m"), takes(divided, "vwm r:="))
 	all.add("./ elt_divide", takes(divided, "vwm r:="), takes(zipped("./", (*tracer).Div), either...))
 	all.add("%", takes(zipped("%", whole(remainder)), "i i:i"))
-	all.add("^", takes(zipped("^", (*tracer).Pow), "r r:r"))
+	all.add("^", pairwise("^", (*tracer).Pow))
 	all.add(".^", pairwise(".^", (*tracer).Pow))
 	all.add("-", ofInts(negated), elementwise((*tracer).Neg))
 	all.add("+", takes(first, "rvwm:="))
-	all.add("!", takes(mapped((*tracer).Not), "r:i"))
+	all.add("!", takes(mapped((*tracer).Not), "i:i"))
 	for symbol, compare := range map[string]binary{
 		"<":  (*tracer).Less,
 		"<=": (*tracer).LessEqual,

@@ -30,7 +30,7 @@ func scalars(all table) {
 	all.add("fma", takes(func(t *tracer, x []tensor) tensor {
 		return zipped("fma", (*tracer).Add)(t, []tensor{zipped("fma", (*tracer).Mul)(t, x), x[2]})
 	}, "r r r:r", "v rv rv:v", "rv v rv:v", "rv rv v:v"))
-	all.add("log_mix", takes(logMix, "r r r:r"), takes(logMixMany, "vwR vwR:r"))
+	all.add("log_mix", takes(logMix, "r r r:r"), takes(logMixMany, "vwR vwR:r"), takes(logMixEach, "vwR VW:r"))
 }
 
 func costly(f func(special.Math, ir.Value) ir.Value) unary {
@@ -98,4 +98,9 @@ func logMixMany(t *tracer, x []tensor) tensor {
 	t.Within(x[0], &trace.Probability, "log_mix", "the weight")
 	terms := zipped("log_mix", func(t *tracer, weight, term ir.Value) ir.Value { return t.Add(t.Log(weight), term) })(t, x)
 	return t.Scalar(t.LogSumExpOf(terms.Cells))
+}
+
+// logMixEach adds up the mixtures of several observations, which share their weights.
+func logMixEach(t *tracer, x []tensor) tensor {
+	return t.Scalar(t.Total(t.Each(x[1].Shape[0], func(i int) ir.Value { return logMixMany(t, []tensor{x[0], x[1].Row(i)}).Cells[0] })))
 }

@@ -141,9 +141,9 @@ func (p *parser) function() *Function {
 	f.At, f.Name = name.at, name.text
 	p.expect("(")
 	p.list(")", func() {
-		p.accept("data")
+		data := p.accept("data")
 		of, name := p.unsizedType(), p.name()
-		f.Arguments = append(f.Arguments, Argument{name.at, name.text, of})
+		f.Arguments = append(f.Arguments, Argument{name.at, name.text, of, data})
 	})
 	if !p.accept(";") {
 		p.mentions = nil

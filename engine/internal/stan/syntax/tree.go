@@ -71,6 +71,8 @@ type Argument struct {
 	At   ir.Position
 	Name string
 	Type Type
+	// Data says that it may not depend on the parameters.
+	Data bool
 }
 
 // Type is a type as written. One of a function's has no sizes, and its ArraySizes are nil.

@@ -55,6 +55,9 @@ func (t *Tracer) sum(c *collection, s Spot) ir.Value {
 
 // Increment adds a term to the log density, where the current path is taken.
 func (t *Tracer) Increment(term ir.Value) {
+	if x, constant := t.Constant(term); t.Strict && constant && !Finite.has(x) {
+		t.Fail("this adds %v to the log density", x)
+	}
 	t.target.add(t.part(), t.Select(t.Path, term, t.Literal(0)))
 }
 

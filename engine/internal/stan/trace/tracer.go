@@ -36,6 +36,8 @@ type Tracer struct {
 	Path ir.Value
 	// Scope holds the sites of the expressions being traced.
 	Scope Scope
+	// Strict makes it an error to add a constant that is not finite to the target.
+	Strict bool
 
 	ctx    context.Context
 	file   string
