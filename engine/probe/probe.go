@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -119,6 +118,11 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 		result.Device = f.A.Device
 	}
 	f.judge(result)
+	if slices.ContainsFunc(append([]finding.Float{f.A.LogP}, f.A.Gradient...), func(x finding.Float) bool { return !pair{a: float64(x)}.finite() }) {
+		if place := m.Explain(ctx, point); place != "" {
+			result.Evidence.Notes = append(result.Evidence.Notes, place)
+		}
+	}
 	result.Evidence.Notes = slices.Concat(m.Notices, result.Evidence.Notes)
 	return result, result.SetFigures(f)
 }
@@ -134,10 +138,7 @@ func pointFor(ctx context.Context, m *model.Loaded, given []float64) ([]float64,
 		}
 		defer b.Close() //nolint:errcheck // its results are all in
 		start, err := nuts.Start(ctx, nuts.Settings{Names: names, Seed: 1, InitRadius: nuts.UsualRadius}, 1, b)
-		if errors.Is(err, nuts.ErrNoStart) {
-			err = fmt.Errorf("%w; give a point with --at", err)
-		}
-		return start, err
+		return start, m.ExplainStart(ctx, err, "give a point with --at")
 	}
 	if len(given) == len(names) {
 		return given, nil

@@ -2,6 +2,7 @@ package sampler
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -68,6 +69,7 @@ func (r *run) createFiles() error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return fmt.Errorf("%w; -o takes a folder", cannotWrite("to "+r.Output, err))
 	}
+	r.modelDigest, r.dataDigest = sha256.Sum256([]byte(r.model.Source.Text)), sha256.Sum256([]byte(r.model.Data.Text))
 	for _, c := range r.chains {
 		base := fmt.Sprintf("%s_%d.csv", r.modelName(), c.number)
 		name := draws.PathIn(r.Output, base)
@@ -92,6 +94,7 @@ func (r *run) preamble(c *recorder) draws.Preamble {
 		Header: c.chain.Header, Names: r.model.Names, Model: r.modelName(), Data: r.Data, Init: cmp.Or(r.initFile, fmt.Sprint(r.initRadius)),
 		File: c.file.name, Backend: r.target.String(), Started: time.Now(), ID: c.number, Warmup: r.Warmup, Seed: uint64(r.Seed),
 		InitBuffer: schedule.InitBuffer, FirstWindow: schedule.FirstWindow, TermBuffer: schedule.TermBuffer, AdaptDelta: r.AdaptDelta,
+		ModelDigest: r.modelDigest, DataDigest: r.dataDigest,
 	}
 }
 

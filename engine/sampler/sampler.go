@@ -6,6 +6,7 @@ package sampler
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"sync"
@@ -30,6 +31,8 @@ type run struct {
 	// outputs computes the parameters as the model declares them, the same way for every backend.
 	outputs *cpu.Code
 	chains  []*recorder
+	// modelDigest and dataDigest go in each chain's file.
+	modelDigest, dataDigest [sha256.Size]byte
 
 	device, deviation string
 	started           time.Time
@@ -70,16 +73,28 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = context.Cause(ctx)
 	}
-	if errors.Is(err, nuts.ErrNoStart) {
-		err = fmt.Errorf("%w; check that each parameter's bounds match its distribution, or choose the start with --init", err)
+	if fault, found := errors.AsType[initError](err); found {
+		err = fault.error
 	}
-	return nil, r.withWhatIsKept(err)
+	return nil, r.withWhatIsKept(r.model.ExplainStart(ctx, err, "choose the start with --init"))
 }
+
+// initError is a fault in the file of initial values, and not in the chain that met it first.
+type initError struct{ error }
+
+func (e initError) Unwrap() error { return e.error }
 
 func (r *run) prepare() error {
 	numbers := r.chainNumbers()
 	if values := float64(len(numbers)) * float64(r.Draws) * float64(len(r.model.Names)); values > maxValues {
 		return fmt.Errorf("the draws would take %s GB of memory; ask for fewer, or split the chains with --shard", finding.Short(8*values/1e9, 2))
+	}
+	if r.initFile != "" {
+		notices, err := r.model.CheckInit(r.model.Init)
+		if err != nil {
+			return err
+		}
+		r.model.Notices = append(r.model.Notices, notices...)
 	}
 	r.outputs = cpu.Compile(r.model.Graph.Schedule(r.model.Outputs, ir.Variant{}))
 	r.progress = engine.Progress{Total: int64(len(numbers)) * int64(r.Warmup+r.Draws), Unit: "iteration"}
@@ -121,7 +136,11 @@ func (r *run) settings(ctx context.Context) nuts.Settings {
 		s.Init = func(point []float64) (int, error) {
 			mu.Lock()
 			defer mu.Unlock()
-			return r.model.Unconstrain(ctx, r.model.Init, point)
+			given, err := r.model.Unconstrain(ctx, r.model.Init, point)
+			if err != nil {
+				return 0, initError{err}
+			}
+			return given, nil
 		}
 	}
 	return s

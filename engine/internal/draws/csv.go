@@ -195,6 +195,7 @@ func (r *csvReader) closeTable() error {
 			c.eachColumn(func(column []float64) []float64 { return column[min(t.warmupRows(), len(column)):] })
 		}
 		c.Header, c.Label = t.describe(), cmp.Or(c.Label, strconv.Itoa(len(r.chains)+1))
+		c.stated = t.values
 		r.chains = append(r.chains, &c.Chain)
 	}
 	return nil

@@ -21,6 +21,8 @@ type Chain struct {
 	// The sampler's statistics for each draw. Each is empty if it was not recorded.
 	Divergent, Depth, Energy []float64
 	Header
+	// stated holds the settings in its file's comments.
+	stated map[string]string
 }
 
 // Header is what a file says of its run. A zero field was not stated.

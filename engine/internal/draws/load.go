@@ -39,7 +39,7 @@ func Load(ctx context.Context, inputs *input.Set, names []string, progress func(
 		inputs.Release(file)
 		progress(len(read))
 	}
-	return set, read, set.checkShards()
+	return set, read, cmp.Or(set.checkOrigins(), set.checkShards())
 }
 
 func sharedFolder(names []string) (folder string) {

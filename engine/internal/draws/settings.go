@@ -12,17 +12,27 @@ const (
 	// adaptationEnd is the comment that follows warm-up.
 	adaptationEnd = "Adaptation terminated"
 	shardSetting  = "ulpscope_shard"
+	// The digests are of the text of the program and of its data.
+	modelDigestSetting = "ulpscope_model_sha256"
+	dataDigestSetting  = "ulpscope_data_sha256"
+	// dataFileSetting stands for the "file" under "data", since the output has one too.
+	dataFileSetting = "data file"
 )
 
 // settings are the "# name = value" comments above a header, as CmdStan and RStan write them.
 type settings struct {
 	values   map[string]string
 	fromStan bool
+	// heading is the latest comment that was no setting.
+	heading string
 }
 
 func (s *settings) read(comment string) {
 	name, value, found := strings.Cut(comment, "=")
 	words := strings.Fields(strings.TrimRight(value, ",;")) // a spreadsheet pads every line
+	if !found {
+		s.heading = strings.Trim(comment, " \t,;")
+	}
 	if !found || len(words) == 0 {
 		return
 	}
@@ -31,6 +41,9 @@ func (s *settings) read(comment string) {
 	}
 	name = strings.TrimSpace(name)
 	s.values[name] = words[0]
+	if name == "file" && s.heading == "data" {
+		s.values[dataFileSetting] = strings.TrimSpace(strings.TrimSuffix(strings.Join(words, " "), "(Default)"))
+	}
 	s.fromStan = s.fromStan || name == "stan_version_major" || name == "num_samples"
 }
 

@@ -1,6 +1,7 @@
 package draws
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"math"
 	"strconv"
@@ -23,6 +24,7 @@ type Preamble struct {
 	InitBuffer, FirstWindow, TermBuffer int
 	Seed                                uint64
 	AdaptDelta                          float64
+	ModelDigest, DataDigest             [sha256.Size]byte
 }
 
 // The version is that of the format, which its readers ask for. Ours come last, where they are ignored.
@@ -78,6 +80,7 @@ func (p Preamble) Append(text []byte) []byte {
 	text = fmt.Appendf(text, preambleForm, safe(p.Model), p.Started.UTC().Format("2006-01-02 15:04:05 UTC"), p.Draws, p.Warmup,
 		p.AdaptDelta, p.InitBuffer, p.TermBuffer, p.FirstWindow, p.MaxDepth, p.Chains, p.ID,
 		safe(p.Data), safe(p.Init), p.Seed, safe(p.File), safe(p.Backend))
+	text = fmt.Appendf(text, "# %s = %x\n# %s = %x\n", modelDigestSetting, p.ModelDigest, dataDigestSetting, p.DataDigest)
 	if p.Shard.Splits() {
 		text = fmt.Appendf(text, "# %s = %v\n", shardSetting, p.Shard)
 	}

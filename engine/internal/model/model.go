@@ -10,6 +10,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/internal/nuts"
 	"github.com/ulpscope/ulpscope/engine/internal/stan"
 )
 
@@ -72,6 +73,18 @@ func Load(ctx context.Context, request finding.Request, inputs *input.Set) (*Loa
 	loaded.Init = sources[initRole]
 	loaded.Model, err = stan.Compile(ctx, sources[programRole], sources[dataRole])
 	return &loaded, err
+}
+
+// ExplainStart adds the place in the program and some advice to a [nuts.StartError]. It leaves other errors alone.
+func (l *Loaded) ExplainStart(ctx context.Context, err error, advice string) error {
+	noStart, found := errors.AsType[*nuts.StartError](err)
+	if !found {
+		return err
+	}
+	if place := l.Explain(ctx, noStart.Point); place != "" {
+		return fmt.Errorf("%w\n%s\nCorrect that, or %s", noStart, place, advice)
+	}
+	return fmt.Errorf("%w; check that each parameter's bounds match its distribution, or %s", noStart, advice)
 }
 
 func read(ctx context.Context, file *input.File) (stan.Source, error) {

@@ -73,6 +73,16 @@ func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 // ErrNoStart is wrapped by the error for a chain that finds no point to start from.
 var ErrNoStart = errors.New("no place to start")
 
+// StartError is [ErrNoStart], with the last point that was tried.
+type StartError struct {
+	Point  []float64
+	reason string
+}
+
+func (e *StartError) Error() string { return ErrNoStart.Error() + ": " + e.reason }
+
+func (e *StartError) Unwrap() error { return ErrNoStart }
+
 // initAttempts is how many random starting points are tried.
 const initAttempts = 100
 
@@ -100,9 +110,9 @@ func (w *walker) initialise() error {
 			return nil
 		}
 		if given == len(w.Names) || w.InitRadius == 0 {
-			return fmt.Errorf("%w: at the given point, %s", ErrNoStart, fault)
+			return &StartError{w.current.Position, "at the given point, " + fault}
 		}
-		refusal = fmt.Errorf("%w: at the last of %d random points, %s", ErrNoStart, initAttempts, fault)
+		refusal = &StartError{w.current.Position, fmt.Sprintf("at the last of %d random points, %s", initAttempts, fault)}
 	}
 	return refusal
 }
