@@ -3,7 +3,8 @@ package numdiff
 import (
 	"context"
 	"sync"
-	"time"
+
+	"github.com/ulpscope/ulpscope/engine/internal/spin"
 )
 
 // pipeline compares blocks on several cores. Each worker cuts a block, while
@@ -56,7 +57,7 @@ func (p *pipeline) work(ctx context.Context) {
 		settled := hints{p.totals.worst.floor(), p.totals.likeness}
 		p.mu.Unlock()
 		tallier.count(&j.cut, settled, &j.tally)
-		p.lockEagerly()
+		spin.Lock(&p.mu)
 		j.done = true
 		if j.dropped {
 			p.free = append(p.free, j)
@@ -65,18 +66,6 @@ func (p *pipeline) work(ctx context.Context) {
 		p.changed.Broadcast()
 	}
 	p.changed.Broadcast()
-}
-
-// lockEagerly spins for about as long as reading a cached block takes. Waking a
-// sleeping thread takes longer than that, and would leave one core doing everything.
-func (p *pipeline) lockEagerly() {
-	const patience = 200 * time.Microsecond
-	for start := time.Now(); time.Since(start) < patience; {
-		if p.mu.TryLock() {
-			return
-		}
-	}
-	p.mu.Lock()
 }
 
 // nextJob cuts a block. It returns nil when all is done or something has failed.

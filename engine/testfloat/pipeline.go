@@ -3,8 +3,8 @@ package testfloat
 import (
 	"context"
 	"sync"
-	"time"
 
+	"github.com/ulpscope/ulpscope/engine/internal/spin"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/fault"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
 )
@@ -80,7 +80,7 @@ func (p *pipeline) work(ctx context.Context, stop context.CancelCauseFunc) {
 
 // cut returns nil when there is no more to do.
 func (p *pipeline) cut(ctx context.Context, buffer []byte) (*job, []byte) {
-	lockEagerly(&p.cutting)
+	spin.Lock(&p.cutting)
 	defer p.cutting.Unlock()
 	if p.ended || ctx.Err() != nil {
 		return nil, nil
@@ -99,18 +99,6 @@ func (p *pipeline) cut(ctx context.Context, buffer []byte) (*job, []byte) {
 	defer p.accepting.Unlock()
 	p.queue = append(p.queue, j)
 	return j, text
-}
-
-// lockEagerly spins for as long as it takes to read a block from the page cache. To
-// sleep and be woken takes longer, and the kernel may then put both workers on one core.
-func lockEagerly(m *sync.Mutex) {
-	const patience = 100 * time.Microsecond
-	for start := time.Now(); !m.TryLock(); {
-		if time.Since(start) > patience {
-			m.Lock()
-			return
-		}
-	}
 }
 
 func (p *pipeline) check(ctx context.Context, b *batch, j *job, text []byte) error {
