@@ -43,6 +43,7 @@ func TestHeadlines(t *testing.T) {
 		{"1 2\n", "1 2 3\n", "exact", "1 line differs in text (on line 1: 2 numbers against 3)."},
 		{"1.5,2\n", "1.5 2\n", "exact", "1 line differs in text (on line 1: in the separators)."},
 		{"1\t\t3\n", "1\t3\t\n", "exact", "1 line differs in text (on line 1: an empty cell is elsewhere)."},
+		{"\t3\n", "3\t\n", "exact", "1 line differs in text (on line 1: an empty cell is elsewhere)."},
 		{"x 1\ny 2\nz 3\n", "x 1\nz 3\ny 2\n", "exact", "The lines are the same, but in another order, from line 2."},
 	} {
 		if got := compare(t, c.a, c.b, tolerance(t, c.tolerance)).Headline; got != c.want {

@@ -233,7 +233,7 @@ func (t *tallier) countOneSided(lineA, lineB []byte) {
 var lineSeed = maphash.MakeSeed()
 
 func (t *tallier) noteFailingLines(a, b []byte) {
-	t.imbalance += maphash.Bytes(lineSeed, bytes.TrimSpace(a)) - maphash.Bytes(lineSeed, bytes.TrimSpace(b))
+	t.imbalance += maphash.Bytes(lineSeed, withoutEnding(a)) - maphash.Bytes(lineSeed, withoutEnding(b))
 }
 
 // mismatchSpacing is how many rows apart two text mismatches must be, for the
