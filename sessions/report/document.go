@@ -230,6 +230,9 @@ func titleOf(s *section, command, options []string) string {
 // optionsOf is the command line without the program, the kind and the inputs.
 func optionsOf(f *finding.Finding) []string {
 	words := slices.Clone(f.Request.Command)
+	if len(words) == 2 {
+		return nil // a command alone, such as demo, has none
+	}
 	for _, known := range slices.Concat([]string{"ulpscope", f.Kind, "--"}, f.Request.Inputs) {
 		if at := slices.Index(words, known); at >= 0 {
 			words = slices.Delete(words, at, at+1)
