@@ -115,6 +115,10 @@ func startSSHD(t *testing.T) *sshServer {
 		s.cutConnections()
 		running.Wait()
 	})
+	// A locked account, or one with no shell, can't sign in even to its own sshd.
+	if said, err := exec.Command("ssh", "cluster", "true").CombinedOutput(); err != nil {
+		t.Skipf("needs an account that sshd lets in: %v: %s", err, said)
+	}
 	return s
 }
 
