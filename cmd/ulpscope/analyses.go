@@ -18,6 +18,14 @@ func analyses() []panes.Analysis {
 		sampleAnalysis(),
 		summaryAnalysis(),
 		probeAnalysis(),
+		verifyAnalysis(),
+		nanLogAnalysis(),
+		nanDiffAnalysis(),
+		nanRunAnalysis(),
+		nanFuzzAnalysis(),
+		parityAnalysis(),
+		trajectoryAnalysis(),
+		growthAnalysis(),
 		diffAnalysis(),
 	}
 }

@@ -10,6 +10,7 @@ type Evidence struct {
 	Tables   []Table   `json:"tables,omitempty"`
 	Charts   []Chart   `json:"charts,omitempty"`
 	Excerpts []Excerpt `json:"excerpts,omitempty"`
+	Graphs   []Graph   `json:"graphs,omitempty"`
 }
 
 // Fact is one labelled statement, formatted for reading.
@@ -47,6 +48,9 @@ const (
 	// Bars has one bar for each category, with the series stacked. A point's X
 	// is the index of its category.
 	Bars ChartKind = "bars"
+	// Heat has one row of cells for each series. A point's Y is its cell's
+	// shade, on the scale of the Y axis. The series share their X.
+	Heat ChartKind = "heat"
 )
 
 // Chart is a set of series over shared axes. A renderer skips the points that
@@ -60,6 +64,7 @@ type Chart struct {
 	Categories []string  `json:"categories,omitempty"`
 	Series     []Series  `json:"series"`
 	Levels     []Level   `json:"levels,omitempty"`
+	Moments    []Moment  `json:"moments,omitempty"`
 }
 
 // Axis describes one axis of a [Chart]. Where Min < Max, it spans at least that range.
@@ -82,6 +87,12 @@ type Series struct {
 type Level struct {
 	Label string `json:"label"`
 	Y     Float  `json:"y"`
+}
+
+// Moment is a labelled vertical line, such as the step of a jump.
+type Moment struct {
+	Label string `json:"label"`
+	X     Float  `json:"x"`
 }
 
 // Status says how a piece of evidence bears on the verdict.
