@@ -58,7 +58,7 @@ func (p pair) difference() string {
 func exact(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
 
 // judge sets Identical, and the verdict with its reasons.
-func (f *figures) judge(result *finding.Finding) {
+func (f *Figures) judge(result *finding.Finding) {
 	pairs := []pair{{"the log density", float64(f.A.LogP), float64(f.B.LogP)}}
 	for i, name := range f.Names {
 		pairs = append(pairs, pair{"the gradient by " + name, float64(f.A.Gradient[i]), float64(f.B.Gradient[i])})
@@ -82,9 +82,9 @@ func (f *figures) judge(result *finding.Finding) {
 	result.Evidence = f.evidence(pairs)
 }
 
-func (f *figures) evidence(pairs []pair) finding.Evidence {
+func (f *Figures) evidence(pairs []pair) finding.Evidence {
 	var e finding.Evidence
-	for i, s := range []side{f.A, f.B} {
+	for i, s := range []Side{f.A, f.B} {
 		e.Facts = append(e.Facts, finding.Fact{Label: finding.SideName(i), Value: s.Backend + " on " + s.Device})
 		if note := model.DeviationNote(s.Device, s.Deviation); s.Deviation != "" && !slices.Contains(e.Notes, note) {
 			e.Notes = append(e.Notes, note)

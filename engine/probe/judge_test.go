@@ -22,10 +22,10 @@ func TestHeadlines(t *testing.T) {
 		{[]float64{1, 2, 3}, []float64{1, nan, 4}, false, finding.Fail, "cpu and vulkan differ in 2 of 3 values at this point, most in the gradient by x: 2 against NaN."},
 		{[]float64{1, nan, 3}, []float64{1, -nan, 3}, true, finding.Inconclusive, "cpu and vulkan agree, but the gradient by x is NaN at this point; choose another with --at."},
 	} {
-		f := figures{
+		f := Figures{
 			Names: []string{"x", "y"},
-			A:     side{Backend: "cpu", LogP: finding.Float(c.a[0]), Gradient: floatsOf(c.a[1:])},
-			B:     side{Backend: "vulkan", Device: "X", Deviation: "it flushes subnormals", LogP: finding.Float(c.b[0]), Gradient: floatsOf(c.b[1:])},
+			A:     Side{Backend: "cpu", LogP: finding.Float(c.a[0]), Gradient: floatsOf(c.a[1:])},
+			B:     Side{Backend: "vulkan", Device: "X", Deviation: "it flushes subnormals", LogP: finding.Float(c.b[0]), Gradient: floatsOf(c.b[1:])},
 		}
 		var got finding.Finding
 		f.judge(&got)

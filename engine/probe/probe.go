@@ -73,23 +73,6 @@ func (o Options) parse() (targets [2]model.Target, point []float64, err error) {
 	return targets, point, nil
 }
 
-// figures are the results, as the finding's JSON has them.
-type figures struct {
-	Identical bool            `json:"identical"`
-	Names     []string        `json:"names"`
-	At        []finding.Float `json:"at"`
-	A         side            `json:"a"`
-	B         side            `json:"b"`
-}
-
-type side struct {
-	Backend   string          `json:"backend"`
-	Device    string          `json:"device"`
-	Deviation string          `json:"deviation,omitempty"`
-	LogP      finding.Float   `json:"logp"`
-	Gradient  []finding.Float `json:"gradient"`
-}
-
 // Run is an [engine.RunFunc].
 func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding.Finding, error) {
 	options, err := finding.OptionsOf[Options](request)
@@ -107,8 +90,8 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if point, err = pointFor(ctx, m, point); err != nil {
 		return nil, err
 	}
-	f := figures{Names: m.UnconstrainedNames, At: floatsOf(point)}
-	for i, s := range []*side{&f.A, &f.B} {
+	f := Figures{Names: m.UnconstrainedNames, At: floatsOf(point)}
+	for i, s := range []*Side{&f.A, &f.B} {
 		if *s, err = evaluate(ctx, m, targets[i], point); err != nil {
 			return nil, err
 		}
@@ -151,15 +134,15 @@ func pointFor(ctx context.Context, m *model.Loaded, given []float64) ([]float64,
 		finding.Plural(int64(len(given)), "value"), finding.Plural(int64(len(names)), "unconstrained parameter"), listed)
 }
 
-func evaluate(ctx context.Context, m *model.Loaded, target model.Target, point []float64) (side, error) {
+func evaluate(ctx context.Context, m *model.Loaded, target model.Target, point []float64) (Side, error) {
 	b, err := m.Open(ctx, target, 1)
 	if err != nil {
-		return side{}, err
+		return Side{}, err
 	}
 	from, to := backend.NewState(len(point)), []backend.State{backend.NewState(len(point))}
 	copy(from.Position, point)
 	err = b.Advance(ctx, []backend.Request{{From: from, InverseMetric: slices.Repeat([]float64{1}, len(point)), To: to}})
-	s := side{Backend: target.String(), LogP: finding.Float(to[0].LogDensity), Gradient: floatsOf(to[0].Gradient)}
+	s := Side{Backend: target.String(), LogP: finding.Float(to[0].LogDensity), Gradient: floatsOf(to[0].Gradient)}
 	s.Device, s.Deviation = target.Describe(b)
 	return s, cmp.Or(err, b.Close())
 }
