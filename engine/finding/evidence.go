@@ -150,6 +150,9 @@ type Place struct {
 	// Column counts characters from 1; 0 means the whole line.
 	Column int    `json:"column,omitempty"`
 	Label  string `json:"label,omitempty"`
+	// Key is the analysis's own address of a place that is no line, such as an
+	// iteration or a parameter. Line is then 0, and Label names the place for people.
+	Key string `json:"key,omitempty"`
 }
 
 // SideName is the short name of a request's input: "a", "b" and so on.

@@ -83,17 +83,67 @@ func TestAnyValuesFit(t *testing.T) {
 	for range 3000 {
 		c := finding.Chart{
 			Kind: finding.Lines, X: axis(), Y: axis(), Categories: []string{"温\x1b", "b"}, Levels: []finding.Level{{Label: "温\n", Y: value()}},
-			Series: []finding.Series{{X: some(), Y: some()}, {Status: finding.Failing, X: some(), Y: some()}},
+			Series:  []finding.Series{{X: some(), Y: some()}, {Status: finding.Failing, X: some(), Y: some()}},
+			Moments: []finding.Moment{{Label: "m\n", X: value()}},
 		}
 		width, height := random.IntN(60), random.IntN(12)
 		plot := NewPlot(c, &styled.Pens{}, width, height).Lines(&Point{float64(value()), float64(value())})
 		if len(plot) != max(height, 3) {
 			t.Fatalf("%d lines in a height of %d", len(plot), height)
 		}
+		plot = append(plot, NewHeat(c, &styled.Pens{}, width).Lines(0, height, &HeatCursor{X: float64(value())})...)
 		for _, line := range append(plot, Bars(c, &styled.Pens{}, width)...) {
 			if line.Width() > width {
 				t.Fatalf("%q in a width of %d, for %+v", line, width, c)
 			}
 		}
+	}
+}
+
+func TestMomentsAreLabelledWhereThereIsRoom(t *testing.T) {
+	c := finding.Chart{
+		Kind: finding.Lines, Moments: []finding.Moment{{Label: "start", X: 2}, {Label: "jump", X: 9}},
+		Series: []finding.Series{{X: []finding.Float{0, 10}, Y: []finding.Float{0, 0}}}, Y: finding.Axis{Max: 1},
+	}
+	const want = `
+1 ┤    ┊start    jump┊
+  │    ┊             ┊
+0 ┤⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀⣀
+  └─────────────────────
+   0                  10`
+	plot := NewPlot(c, &styled.Pens{}, 24, 5)
+	if got := text(plot.Lines(nil)); got != want {
+		t.Errorf("got%s\nwant%s", got, want)
+	}
+	for column := plot.Margin(); column < 24; column++ {
+		x, _ := plot.XAt(column)
+		if back, _ := plot.Column(x); back != column {
+			t.Errorf("column %d has x %v, which is drawn in column %d", column, x, back)
+		}
+	}
+}
+
+func TestCloseTicksAreToldApart(t *testing.T) {
+	c := finding.Chart{Series: []finding.Series{{X: []finding.Float{0, 1}, Y: []finding.Float{7.000000001, 7.000000005}}}}
+	if got := text(NewPlot(c, &styled.Pens{}, 30, 8).Lines(nil)); !strings.Contains(got, "7.000000002") || !strings.Contains(got, "7.000000004") {
+		t.Errorf("got%s", got)
+	}
+}
+
+func TestHeatReadsWithoutColour(t *testing.T) {
+	x := []finding.Float{0, 1, 2, 3}
+	c := finding.Chart{Y: finding.Axis{Log: true}, Series: []finding.Series{
+		{Name: "T", X: x, Y: []finding.Float{0, 1e-6, 1e-3, 1}},
+		{Name: "E", X: x, Y: []finding.Float{0, 0, finding.Float(math.NaN()), finding.Float(math.Inf(1))}},
+	}}
+	const want = `
+  T ││··▁▁▁▁▁▄▄▄▄▄▇▇▇
+▶ E │●·······     ×××
+    └▲───────────────
+     0
+1e-6 ▁▂▃▄▅▆▇ 1`
+	heat := NewHeat(c, &styled.Pens{}, 21)
+	if got := text(append(heat.Lines(0, 2, &HeatCursor{Series: 1}), heat.Legend())); got != want {
+		t.Errorf("got%s\nwant%s", got, want)
 	}
 }

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -22,12 +23,9 @@ type Point struct{ X, Y float64 }
 // with another cursor is cheap. The x axis has a cross under each point of a
 // failing series, also under one whose y can't be shown.
 type Plot struct {
-	pens          *styled.Pens
-	x, y          scale
-	width         int
-	columns, rows int
-	// margin is the width of the y axis and its labels.
-	margin  int
+	xAxis
+	y       scale
+	rows    int
 	yLabels map[int]string
 	// grid holds the rows from the top, and then the x axis.
 	grid [][]cell
@@ -40,7 +38,15 @@ type cell struct {
 
 // NewPlot lays out c in width by height cells, axes included.
 func NewPlot(c finding.Chart, pens *styled.Pens, width, height int) *Plot {
-	p := &Plot{pens: pens, width: width, x: newScale(c.X), y: newScale(c.Y), rows: max(height-2, 1), yLabels: map[int]string{}}
+	return NewAlignedPlot(c, pens, width, height, 0)
+}
+
+// NewAlignedPlot is [NewPlot] with a y axis at least margin wide, so that plots can share an x axis.
+func NewAlignedPlot(c finding.Chart, pens *styled.Pens, width, height, margin int) *Plot {
+	p := &Plot{
+		xAxis: xAxis{pens: pens, width: width, x: newScale(c.X), margin: max(margin, 2)},
+		y:     newScale(c.Y), rows: max(height-2, 1), yLabels: map[int]string{},
+	}
 	for _, series := range c.Series {
 		for i := range min(len(series.X), len(series.Y)) {
 			p.x.include(float64(series.X[i]))
@@ -50,12 +56,18 @@ func NewPlot(c finding.Chart, pens *styled.Pens, width, height int) *Plot {
 	for _, level := range c.Levels {
 		p.y.include(float64(level.Y))
 	}
+	for _, moment := range c.Moments {
+		p.x.include(float64(moment.X))
+	}
 	p.y.toDecades()
 	p.labelYAxis()
 	p.columns = max(width-p.margin, 1)
 	p.clear()
 	for _, level := range c.Levels {
 		p.drawLevel(level)
+	}
+	for _, moment := range c.Moments {
+		p.drawMoment(moment)
 	}
 	// Failures go on top.
 	for _, failing := range []bool{false, true} {
@@ -68,6 +80,9 @@ func NewPlot(c finding.Chart, pens *styled.Pens, width, height int) *Plot {
 	for _, level := range c.Levels {
 		p.labelLevel(level)
 	}
+	for _, moment := range c.Moments {
+		p.labelMoment(moment)
+	}
 	return p
 }
 
@@ -79,10 +94,14 @@ func seriesPen(pens *styled.Pens, series finding.Series, index int) styled.Pen {
 }
 
 func (p *Plot) labelYAxis() {
-	p.margin = 2
-	for _, tick := range p.y.ticks(max((p.rows+1)/2, 2)) {
+	ticks := p.y.ticks(max((p.rows+1)/2, 2))
+	if len(ticks) < 2 && p.rows > 1 { // one label gives no scale
+		ticks = p.y.ticks(max(p.rows, 5))
+	}
+	digits := digitsFor(ticks)
+	for _, tick := range ticks {
 		if row, ok := p.rowOf(tick); ok {
-			p.yLabels[row] = finding.Short(tick, 6)
+			p.yLabels[row] = finding.Short(tick, digits)
 			p.margin = max(p.margin, len(p.yLabels[row])+2)
 		}
 	}
@@ -104,12 +123,6 @@ func (p *Plot) clear() {
 func (p *Plot) rowOf(y float64) (int, bool) {
 	dot, ok := p.y.step(y, p.rows*dotsDown)
 	return p.rows - 1 - dot/dotsDown, ok
-}
-
-// Column is the cell at which x is drawn, counted from the plot's left edge.
-func (p *Plot) Column(x float64) (int, bool) {
-	dot, ok := p.x.step(x, p.columns*dotsAcross)
-	return p.margin + dot/dotsAcross, ok
 }
 
 func (p *Plot) drawLevel(level finding.Level) {
@@ -138,6 +151,62 @@ func (p *Plot) labelLevel(level finding.Level) {
 			}
 			return
 		}
+	}
+}
+
+const momentGlyph = '┊'
+
+func (p *Plot) drawMoment(moment finding.Moment) {
+	if column, ok := p.Column(float64(moment.X)); ok {
+		for row := range p.rows {
+			p.grid[row][column-p.margin] = cell{momentGlyph, p.pens.Muted}
+		}
+	}
+}
+
+// labelMoment writes a moment's label beside its line, as high up as there is room.
+func (p *Plot) labelMoment(moment finding.Moment) {
+	column, ok := p.Column(float64(moment.X))
+	label := []rune(finding.Visible(moment.Label))
+	if !ok || len(label) == 0 || styled.Width(string(label)) != len(label) {
+		return
+	}
+	column -= p.margin
+	for _, cells := range p.grid[:p.rows] {
+		for _, start := range []int{column + 1, column - len(label)} {
+			if start < 0 || start+len(label) > len(cells) || !isFree(cells[max(start-1, 0):min(start+len(label)+1, len(cells))]) {
+				continue
+			}
+			for i, glyph := range label {
+				cells[start+i] = cell{glyph, p.pens.Muted}
+			}
+			return
+		}
+	}
+}
+
+func isFree(cells []cell) bool {
+	return !slices.ContainsFunc(cells, func(c cell) bool { return c.glyph != ' ' && c.glyph != momentGlyph })
+}
+
+// Cell is where a point is drawn, counted from the plot's top left corner.
+func (p *Plot) Cell(at Point) (column, row int, ok bool) {
+	column, hasX := p.Column(at.X)
+	row, hasY := p.rowOf(at.Y)
+	return column, row, hasX && hasY
+}
+
+// Stamp puts a glyph, one cell wide, on a point. It tells points apart without colour.
+func (p *Plot) Stamp(at Point, glyph rune, pen styled.Pen) {
+	if column, row, ok := p.Cell(at); ok {
+		p.grid[row][column-p.margin] = cell{glyph, pen}
+	}
+}
+
+// StampAxis puts a glyph, one cell wide, on the x axis.
+func (p *Plot) StampAxis(x float64, glyph rune, pen styled.Pen) {
+	if column, ok := p.Column(x); ok {
+		p.grid[p.rows][column-p.margin] = cell{glyph, pen}
 	}
 }
 
@@ -205,7 +274,7 @@ func (p *Plot) Lines(cursor *Point) []styled.Line {
 		}
 		lines = append(lines, p.yAxis(row).Join(join(cells)).Slice(0, p.width))
 	}
-	return append(lines, p.xLabels().Slice(0, p.width))
+	return append(lines, p.labels())
 }
 
 func (p *Plot) underCursor(c cell, row, cursorRow int) cell {
@@ -214,7 +283,7 @@ func (p *Plot) underCursor(c cell, row, cursorRow int) cell {
 		return cell{'●', p.pens.Accent}
 	case row == p.rows:
 		return cell{'▲', p.pens.Accent}
-	case c.glyph == ' ':
+	case c.glyph == ' ' || c.glyph == momentGlyph:
 		return cell{'│', p.pens.Accent}
 	}
 	return c
@@ -228,24 +297,6 @@ func (p *Plot) yAxis(row int) styled.Line {
 		glyph = " ┤"
 	}
 	return styled.Text(p.pens.Muted, label).Right(p.margin-2).Add(p.pens.Rule, glyph)
-}
-
-func (p *Plot) xLabels() styled.Line {
-	const labelRoom = 9
-	limit := max(p.columns/labelRoom, 2)
-	// Whole ends suggest a count, which has no fractions.
-	if span := p.x.high - p.x.low; span >= 2 && span < float64(limit) && span == math.Trunc(span) {
-		limit = int(span) + 1
-	}
-	var line styled.Line
-	for _, tick := range p.x.ticks(limit) {
-		label := tickLabel(tick)
-		column, ok := p.Column(tick)
-		if start := min(column-len(label)/2, p.margin+p.columns-len(label)); ok && start > line.Width() {
-			line = line.Space(start-line.Width()).Add(p.pens.Muted, label)
-		}
-	}
-	return line
 }
 
 func join(cells []cell) styled.Line {

@@ -1,5 +1,5 @@
 // Package chart draws a finding's charts with characters: plots in braille,
-// bars and sparklines. A value that an axis can't show, such as NaN, is skipped.
+// heat maps, bars and sparklines. A value that an axis can't show, such as NaN, is skipped.
 package chart
 
 import (
@@ -62,6 +62,15 @@ func (s scale) step(value float64, steps int) (int, bool) {
 	return int(math.Round(share * float64(steps-1))), true
 }
 
+// at is the value at a share of the scale, from 0 to 1.
+func (s scale) at(share float64) float64 {
+	t := s.low*(1-share) + s.high*share
+	if s.log {
+		return math.Pow(10, t)
+	}
+	return t
+}
+
 // ticks are at most limit round values within the scale, in rising order.
 func (s scale) ticks(limit int) []float64 {
 	if s.empty() {
@@ -97,6 +106,16 @@ func roundUp(x float64) float64 {
 		}
 	}
 	return 10 * power
+}
+
+// digitsFor is how many significant digits tell ticks apart, and at least the usual six.
+func digitsFor(ticks []float64) int {
+	const usual, most = 6, 17
+	digits := usual
+	for len(ticks) >= 2 && digits < most && math.Abs(ticks[0]) > (ticks[1]-ticks[0])*math.Pow10(digits-2) {
+		digits++
+	}
+	return digits
 }
 
 // tickLabel writes whole numbers in full, since they are usually lines or steps.
