@@ -14,8 +14,9 @@ type Config struct {
 	Log string
 	// Counts is an existing private folder for the counters, from which Finish completes the log.
 	Counts string
-	// PerSite and MaxFrames are those of Limits.
+	// PerSite, MaxFrames and Roots are those of Limits.
 	PerSite, MaxFrames int
+	Roots              []string
 	Injection          Injection
 }
 
@@ -29,7 +30,7 @@ type variable struct {
 func (c *Config) variables() []variable {
 	in := &c.Injection
 	return []variable{
-		{"LOG", &c.Log}, {"COUNTS", &c.Counts}, {"PER_SITE", &c.PerSite}, {"MAX_FRAMES", &c.MaxFrames},
+		{"LOG", &c.Log}, {"COUNTS", &c.Counts}, {"PER_SITE", &c.PerSite}, {"MAX_FRAMES", &c.MaxFrames}, {"ROOTS", &c.Roots},
 		{"INJECT", &in.Count}, {"ODDS", &in.Odds}, {"SEED", &in.Seed}, {"FUNCTIONS", &in.Functions}, {"PACKAGES", &in.Packages},
 		{"AT", &in.At}, {"VALUE", &in.Value}, {"RECORD", &in.Record}, {"REPLAY", &in.Replay}, {"SURVEY", &in.Survey},
 	}
@@ -44,7 +45,7 @@ func (c Config) Environ() []string {
 		case *string:
 			text = *value
 		case *[]string:
-			text = strings.Join(*value, ",")
+			text = strings.Join(*value, "\n")
 		case *int:
 			text = strconv.Itoa(*value)
 		case *int64:
@@ -69,7 +70,7 @@ func configFrom(getenv func(string) string) (c Config, err error) {
 		case *string:
 			*value = text
 		case *[]string:
-			*value = strings.Split(text, ",")
+			*value = strings.Split(text, "\n")
 		case *int:
 			*value, err = strconv.Atoi(text)
 		case *int64:
@@ -104,7 +105,7 @@ func Default() *Recorder {
 			must(err)
 		}
 		var line []byte
-		process.recorder, err = New(Limits{PerSite: c.PerSite, MaxFrames: c.MaxFrames}, c.Injection, c.Counts, func(record *Record, _ bool) {
+		process.recorder, err = New(Limits{PerSite: c.PerSite, MaxFrames: c.MaxFrames, Roots: c.Roots}, c.Injection, c.Counts, func(record *Record, _ bool) {
 			// One write for each line keeps the lines of several processes whole.
 			line = record.Append(line[:0])
 			_, err := log.Write(line)

@@ -182,7 +182,7 @@ func (r *Recorder) replace(s *Site, plan *sitePlan, nth uint64, result float64, 
 	if !r.Injecting() {
 		return 0, false
 	}
-	event := Record{Type: Event, Program: r.program, Site: s.Name(), Op: s.Op, Nth: int64(nth), Stack: calls.frames(s, 0)}
+	event := Record{Type: Event, Program: r.program, Site: s.Name(), Op: s.Op, Nth: int64(nth), Stack: r.frames(&calls, s, 0)}
 	if in.Survey {
 		if event.Type = Reached; atomic.CompareAndSwapInt32(&plan.surveyed, 0, 1) {
 			r.emit(&event, true)

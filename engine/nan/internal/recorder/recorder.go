@@ -32,6 +32,8 @@ type Limits struct {
 	MaxFrames, MaxEvents int
 	// Exclude lists the kinds that are only counted.
 	Exclude []Kind
+	// Roots are pairs PREFIX=FOLDER. A frame's file that starts with such a prefix is logged as lying in the folder.
+	Roots []string
 }
 
 // Sink takes the records of a log, one call at a time. An urgent one must reach its file before Sink returns.
@@ -80,7 +82,9 @@ func programName() string {
 // in its place. It need only be called if a value is not finite, or while Injecting.
 func (r *Recorder) Float(s *Site, result float64, operands ...float64) float64 {
 	kind, class, ok := classify(result, operands)
-	if r.Injecting() {
+	if s.Deliberate {
+		kind = test
+	} else if r.Injecting() {
 		if value, injected := r.inject(s, result, operands, !ok); injected {
 			return value
 		}
@@ -187,7 +191,7 @@ func (r *Recorder) trace(s *Site, slot *unsafe.Pointer, kind, class int, result 
 func (r *Recorder) newTally(s *Site, kind, class int, calls *callers) *tally {
 	t := &tally{kind: kind, more: Record{
 		Type: More, Program: r.program, Kind: kinds[kind], Class: classes[class], Count: 1,
-		Site: s.Name(), Op: s.Op, Stack: calls.frames(s, r.limits.MaxFrames),
+		Site: s.Name(), Op: s.Op, Stack: r.frames(calls, s, r.limits.MaxFrames),
 	}}
 	t.counts = r.store.allocate(&t.more)
 	r.tallies = append(r.tallies, t)
@@ -201,7 +205,7 @@ func (r *Recorder) sample(s *Site, t *tally, result outcome, operands []float64)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if atomic.LoadUint64(&t.counts.total) >= atomic.LoadUint64(&t.next) {
-		r.log(s, t, calls.frames(s, r.limits.MaxFrames), result, operands, true)
+		r.log(s, t, r.frames(&calls, s, r.limits.MaxFrames), result, operands, true)
 	}
 }
 

@@ -19,7 +19,7 @@ type Site struct {
 	Op string
 	// Bits is the operands' width, 16, 32 or 64, which sets how they are printed. 0 is 64.
 	Bits uint8
-	// Deliberate marks a test for NaN or Inf, such as math.IsNaN.
+	// Deliberate marks a test for NaN or Inf, such as math.IsNaN, or a request for one, such as math.NaN.
 	Deliberate bool
 
 	state unsafe.Pointer // *siteState

@@ -27,7 +27,7 @@ func (c *callers) hash() uint64 {
 
 // frames names the calls from the site outwards. Those of the recorder and of
 // whatever helpers called it come before the first one in the site's file.
-func (c *callers) frames(s *Site, limit int) []Frame {
+func (r *Recorder) frames(c *callers, s *Site, limit int) []Frame {
 	var stack []Frame
 	walk := runtime.CallersFrames(append([]uintptr(nil), c.pcs[:c.depth]...))
 	own := "" // the folder of this file, which is the innermost frame's
@@ -40,7 +40,7 @@ func (c *callers) frames(s *Site, limit int) []Frame {
 		}
 		inside := len(stack) == 0 && folder == own && !s.isIn(f.File)
 		if !inside && f.Function != "runtime.goexit" && f.Function != "runtime.main" {
-			stack = append(stack, Frame{Func: f.Function, File: f.File, Line: f.Line})
+			stack = append(stack, Frame{Func: f.Function, File: r.locate(f.File), Line: f.Line})
 		}
 	}
 	first := s.findIn(stack)
@@ -53,6 +53,17 @@ func (c *callers) frames(s *Site, limit int) []Frame {
 		stack = stack[:limit]
 	}
 	return stack
+}
+
+// locate undoes -trimpath by the longest of the Roots that fits.
+func (r *Recorder) locate(file string) string {
+	located, longest := file, 0
+	for _, root := range r.limits.Roots {
+		if prefix, folder, _ := strings.Cut(root, "="); len(prefix) > longest && strings.HasPrefix(file, prefix+"/") {
+			located, longest = folder+file[len(prefix):], len(prefix)
+		}
+	}
+	return located
 }
 
 func (s *Site) isIn(file string) bool { return file == s.File }
