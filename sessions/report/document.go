@@ -39,8 +39,11 @@ type section struct {
 	Tables   []table
 	Charts   []chart
 	Excerpts []excerpt
+	Graphs   []graph
 
 	Inputs []input
+	// SharesInputs is set for a child whose inputs are its parent's, so that they need not be named again.
+	SharesInputs bool
 	// Commands are the shell lines that run the analysis again.
 	Commands []string
 	// Origin says where and when the finding was made.
@@ -50,6 +53,9 @@ type section struct {
 
 	Children []*section
 }
+
+// fewChildren is how many children a finding may have before reports fold them.
+const fewChildren = 12
 
 // unnamedSide labels each input where they have no sides or roles.
 const unnamedSide = "Input"
@@ -128,10 +134,26 @@ func newSection(f *finding.Finding, number string, depth int) *section {
 	s.addEvidence(f.Evidence)
 	for _, child := range f.Children {
 		if child != nil {
-			s.Children = append(s.Children, newSection(child, fmt.Sprintf("%s.%d", number, len(s.Children)+1), depth+1))
+			part := newSection(child, fmt.Sprintf("%s.%d", number, len(s.Children)+1), depth+1)
+			part.dropShared(child, f)
+			s.Children = append(s.Children, part)
 		}
 	}
 	return s
+}
+
+// dropShared leaves out of a child's section what its parent's says already.
+func (s *section) dropShared(child, parent *finding.Finding) {
+	sameCommand := len(child.Request.Command) > 0 && slices.Equal(child.Request.Command, parent.Request.Command)
+	if sameCommand {
+		s.Commands, s.Title = nil, titleOf(s, nil, nil)
+	}
+	if len(child.Request.Inputs) > 0 && slices.Equal(child.Request.Inputs, parent.Request.Inputs) {
+		s.SharesInputs, s.Title = true, s.Kind
+	}
+	if child.Device == parent.Device {
+		s.Origin = nil
+	}
 }
 
 func (s *section) addEvidence(evidence finding.Evidence) {
@@ -153,6 +175,11 @@ func (s *section) addEvidence(evidence finding.Evidence) {
 			s.Excerpts = append(s.Excerpts, quoted)
 		}
 	}
+	for _, g := range evidence.Graphs {
+		if len(g.Nodes) > 0 {
+			s.Graphs = append(s.Graphs, newGraph(g))
+		}
+	}
 }
 
 // hasSides reports whether the inputs go by short names. One needs none, and
@@ -170,6 +197,9 @@ func (s *section) quote(e finding.Excerpt) excerpt {
 
 // InputFacts say what the inputs are, in a line or two. The provenance lists them all.
 func (s *section) InputFacts() []finding.Fact {
+	if s.SharesInputs {
+		return nil
+	}
 	if len(s.Inputs) > 2 && s.Inputs[2].Side == unnamedSide {
 		names := s.Inputs[0].Name + " and " + finding.Count(int64(len(s.Inputs)-1)) + " more"
 		return []finding.Fact{{Label: "Inputs", Value: names}}
@@ -185,6 +215,9 @@ func (s *section) InputFacts() []finding.Fact {
 func (s *section) provenance() []finding.Fact {
 	var facts []finding.Fact
 	for _, in := range s.Inputs {
+		if s.SharesInputs {
+			break
+		}
 		if in.Size != "" {
 			facts = append(facts, finding.Fact{Label: in.Side, Value: cmp.Or(in.Path, in.Name) + ", " + in.Size})
 		}
@@ -261,11 +294,14 @@ func tellApart(sections []*section, entries []sessions.Entry) {
 // inputsOf lists the request's inputs, which the sides count, then any others that were read.
 func inputsOf(f *finding.Finding) []input {
 	names := slices.Clone(f.Request.Inputs)
-	read := map[string]finding.Input{}
+	read, named := map[string]finding.Input{}, map[string]bool{}
+	for _, name := range names {
+		named[name] = true
+	}
 	for _, in := range f.Inputs {
 		read[in.Name] = in
-		if !slices.Contains(names, in.Name) {
-			names = append(names, in.Name)
+		if !named[in.Name] {
+			named[in.Name], names = true, append(names, in.Name)
 		}
 	}
 	// Where the facts have an a of their own, such as an operand, the inputs can't be a and b too.

@@ -29,10 +29,28 @@ func (c chart) points() (xs, ys []finding.Float) {
 	return xs, ys
 }
 
+// extentAcross spans xs and the moments.
+func (c chart) extentAcross(xs []finding.Float) extent {
+	xs = slices.Clip(xs)
+	for _, m := range c.Moments {
+		xs = append(xs, m.X)
+	}
+	return extentOf(c.X, xs)
+}
+
 // newChart keeps only the points and levels that c's axes can show. It reports whether any point is left.
 func newChart(c finding.Chart) (chart, bool) {
 	shown := chart{Chart: finding.Chart{Title: finding.Visible(c.Title), Kind: c.Kind, X: c.X, Y: c.Y, Categories: visibleAll(c.Categories)}}
 	shown.X.Label, shown.Y.Label = finding.Visible(c.X.Label), finding.Visible(c.Y.Label)
+	for _, m := range c.Moments {
+		if onAxis(c.X, m.X) && c.Kind != finding.Bars {
+			shown.Moments = append(shown.Moments, finding.Moment{Label: finding.Visible(m.Label), X: m.X})
+		}
+	}
+	if c.Kind == finding.Heat {
+		shown.Series, shown.Skipped = heatOf(c)
+		return shown, len(shown.Series) > 0
+	}
 	for _, s := range c.Series {
 		kept := finding.Series{Name: finding.Visible(s.Name), Status: knownStatus(s.Status)}
 		for i := range min(len(s.X), len(s.Y)) {

@@ -46,8 +46,10 @@ func sessionWith(text string) *sessions.Session {
 			Tables: []finding.Table{{Title: text, Columns: []finding.Column{{Name: text}, {Name: "next"}}, Rows: [][]string{{text, "cell"}}}},
 			Charts: []finding.Chart{
 				{Title: text, Kind: finding.Bars, Categories: []string{text}, Series: series},
-				{Title: text, X: finding.Axis{Label: text}, Y: finding.Axis{Label: text}, Series: series, Levels: []finding.Level{{Label: text, Y: 1}}},
+				{Title: text, X: finding.Axis{Label: text}, Y: finding.Axis{Label: text}, Series: series, Levels: []finding.Level{{Label: text, Y: 1}}, Moments: []finding.Moment{{Label: text}}},
+				{Title: text, Kind: finding.Heat, X: finding.Axis{Label: text}, Y: finding.Axis{Label: text}, Series: series, Moments: []finding.Moment{{Label: text}}},
 			},
+			Graphs: []finding.Graph{{Title: text, Nodes: []finding.Node{{Label: text, Detail: text}, {Label: text}}, Edges: []finding.Edge{{To: 1, Count: 1}}}},
 		},
 	}
 	child := f
@@ -192,9 +194,9 @@ func damagedEvidence(t *rapid.T) finding.Evidence {
 	few := func(name string) int { return rapid.IntRange(0, 3).Draw(t, name) }
 
 	c := finding.Chart{
-		Kind: rapid.SampledFrom([]finding.ChartKind{finding.Bars, finding.Lines, finding.Points, "pie"}).Draw(t, "kind"),
+		Kind: rapid.SampledFrom([]finding.ChartKind{finding.Bars, finding.Lines, finding.Points, finding.Heat, "pie"}).Draw(t, "kind"),
 		X:    axis.Draw(t, "x"), Y: axis.Draw(t, "y"), Categories: rapid.SliceOfN(text, 0, 3).Draw(t, "categories"),
-		Levels: []finding.Level{{Y: number.Draw(t, "level")}},
+		Levels: []finding.Level{{Y: number.Draw(t, "level")}}, Moments: []finding.Moment{{X: number.Draw(t, "moment")}},
 	}
 	for range few("series") {
 		values := rapid.SliceOfN(number, 0, 5)
@@ -217,7 +219,15 @@ func damagedEvidence(t *rapid.T) finding.Evidence {
 		Rows:    rapid.SliceOfN(rapid.SliceOfN(text, 0, 5), 0, 3).Draw(t, "cells"),
 		Omitted: rapid.Int64().Draw(t, "omitted"),
 	}
-	return finding.Evidence{Charts: []finding.Chart{c}, Excerpts: []finding.Excerpt{quoted}, Tables: []finding.Table{ragged}}
+	tangled := finding.Graph{Compared: rapid.Bool().Draw(t, "compared"), Omitted: ragged.Omitted}
+	for range 2 * few("nodes") {
+		tangled.Nodes = append(tangled.Nodes, finding.Node{Label: text.Draw(t, "label"), Detail: text.Draw(t, "detail"), Status: status.Draw(t, "status")})
+	}
+	end, count := rapid.IntRange(-1, 6), rapid.OneOf(rapid.Just[int64](1), rapid.Int64())
+	for range 4 * few("edges") {
+		tangled.Edges = append(tangled.Edges, finding.Edge{From: end.Draw(t, "from"), To: end.Draw(t, "to"), Count: count.Draw(t, "a"), CountB: count.Draw(t, "b")})
+	}
+	return finding.Evidence{Graphs: []finding.Graph{tangled}, Charts: []finding.Chart{c}, Excerpts: []finding.Excerpt{quoted}, Tables: []finding.Table{ragged}}
 }
 
 func TestDamagedEvidenceStillRenders(t *testing.T) {

@@ -13,6 +13,8 @@ import (
 const (
 	// openExcerpts is how many further excerpts a reader sees without unfolding the rest.
 	openExcerpts = 2
+	// openProblems is how many of a finding's many children are listed without unfolding the rest.
+	openProblems = 50
 	// sideBySideColumns is the longest line that fits half the page.
 	sideBySideColumns = 64
 )
@@ -29,11 +31,13 @@ var pageTemplate = sync.OnceValues(func() (*template.Template, error) {
 	return template.New("page").Funcs(template.FuncMap{
 		"style":      func() template.CSS { return template.CSS(pageStyle) },
 		"figure":     newFigure,
+		"diagram":    newDiagram,
+		"brood":      newBrood,
 		"count":      finding.Count,
 		"plural":     func(n int, noun string) string { return finding.Plural(int64(n), noun) },
 		"symbol":     statusSymbol,
 		"lineNumber": lineNumber,
-		"worstFirst": worstFirst,
+		"listed":     listed,
 		"arrange":    arrange,
 		"sideBySide": fitsSideBySide,
 		"isContext":  excerptRow.isContext,
@@ -51,6 +55,30 @@ func renderHTML(d *document) ([]byte, error) {
 		return nil, fmt.Errorf("making the HTML report: %w", err)
 	}
 	return out.Bytes(), nil
+}
+
+// listed puts the worst of a session's findings first. A finding's few children are steps, and keep their order.
+func listed(sections []*section) []*section {
+	if sections[0].Depth > 0 {
+		return sections
+	}
+	return worstFirst(sections)
+}
+
+// brood sorts a finding's children by how the page shows them. A few are listed, and
+// each is then shown in full. Of many, each is one line that unfolds, and the passes are folded away.
+type brood struct {
+	Few, Problems, MoreProblems, Passes []*section
+}
+
+func newBrood(s *section) brood {
+	if len(s.Children) <= fewChildren {
+		return brood{Few: s.Children}
+	}
+	sorted := worstFirst(s.Children)
+	problems := len(sorted) - countPasses(sorted)
+	open := min(problems, openProblems)
+	return brood{Problems: sorted[:open], MoreProblems: sorted[open:problems], Passes: sorted[problems:]}
 }
 
 // arrangement sorts a section's excerpts by where the page puts them.

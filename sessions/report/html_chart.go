@@ -20,6 +20,23 @@ type figure struct {
 	// Bars is set for a bar chart, and the ticks for any other.
 	Bars                       []barLabel
 	XTicks, YTicks, LevelTicks []tick
+	MomentLines                []momentLine
+	// Heat is set for a heat chart.
+	Heat *heatScale
+}
+
+// momentLine is a vertical line. Each has its label a row lower than the last, on the side that has more room.
+type momentLine struct {
+	tick
+	Row       int
+	LabelLeft bool
+}
+
+func (f *figure) placeMoments(across extent) {
+	for i, m := range f.Moments {
+		share := across.share(float64(m.X))
+		f.MomentLines = append(f.MomentLines, momentLine{tick{m.Label, share}, i, share > 0.55})
+	}
 }
 
 type legendEntry struct {
@@ -38,9 +55,12 @@ func newFigure(c chart) figure {
 			f.Legend = append(f.Legend, legendEntry{swatch(c.Kind, penOf(c, i)), s.Name})
 		}
 	}
-	if c.Kind == finding.Bars {
+	switch c.Kind {
+	case finding.Bars:
 		f.drawBars()
-	} else {
+	case finding.Heat:
+		f.drawHeat()
+	default:
 		f.drawPlot()
 	}
 	return f
@@ -74,7 +94,8 @@ func (f *figure) drawPlot() {
 		ys = append(ys, level.Y)
 	}
 	var across, up extent
-	across, f.XTicks = extentOf(f.X, xs).withTicks()
+	across, f.XTicks = f.extentAcross(xs).withTicks()
+	f.placeMoments(across)
 	up, f.YTicks = extentOf(f.Y, ys).withTicks()
 
 	d := newDrawing(plotWidth, plotHeight)

@@ -17,6 +17,7 @@ const (
 	rankPassVerdict
 	rankMarkEvidence
 	rankProblemEvidence
+	rankManyPasses
 	rankPassDetail
 	rankPassEvidence
 	rankSpare
@@ -29,6 +30,8 @@ const (
 	firstProblems = 20
 	// markdownColumns is what a code block shows in a comment without scrolling.
 	markdownColumns = 100
+	// markdownGraphRows of that width fit a block.
+	markdownGraphRows = 60
 )
 
 func renderMarkdown(d *document) []byte {
@@ -54,13 +57,23 @@ func renderMarkdown(d *document) []byte {
 	} else if only != nil {
 		addEvidence(root, only)
 	}
+	many := hasMany(listed)
 	for _, s := range worstFirst(listed) {
+		if s.Verdict == pass && s.Depth > 0 && many {
+			continue // its verdict is enough
+		}
 		heading := root.wrap("### "+s.Verdict.Symbol()+" "+s.Number+". "+markdownCode(s.Title)+"\n\n"+markdownLine(s.Headline)+"\n\n", "")
 		detail, _ := ranksOf(s)
 		addNotes(heading, s, detail)
 		addEvidence(heading, s)
 	}
 	return root.fitted()
+}
+
+// hasMany reports whether there are so many children, such as a folder's files, that those that passed are folded away.
+func hasMany(sections []*section) bool {
+	const many = 2 * fewChildren
+	return len(sections) > many && slices.ContainsFunc(sections, func(s *section) bool { return s.Depth > 0 })
 }
 
 func ranksOf(s *section) (detail, evidence rank) {
@@ -71,11 +84,16 @@ func ranksOf(s *section) (detail, evidence rank) {
 }
 
 func addVerdicts(root *block, sections []*section) {
-	list := root.wrap(tableRow("Verdict", "Finding", "Result")+"|---|---|---|\n", "\n")
+	heading := tableRow("Verdict", "Finding", "Result") + "|---|---|---|\n"
+	problems := root.wrap(heading, "\n")
+	passes, passRank := problems, rankPassVerdict
+	if hasMany(sections) {
+		passes, passRank = root.wrap(folded(finding.Count(int64(countPasses(sections)))+" passed")).wrap(heading, "\n"), rankManyPasses
+	}
 	for i, s := range worstFirst(sections) {
-		r := rankOtherProblems
+		list, r := problems, rankOtherProblems
 		if s.Verdict == pass {
-			r = rankPassVerdict
+			list, r = passes, passRank
 		} else if i < firstProblems {
 			r = rankFirstProblems
 		}
@@ -126,6 +144,11 @@ func addEvidence(parent *block, s *section) {
 		title := c.Title
 		c.Title = ""
 		parent.add(evidence, "chart", markdownTitle(title)+preformatted(func(t *textReport) { t.chart(c) }))
+	}
+	for _, g := range s.Graphs {
+		title := g.Title
+		g.Title = ""
+		parent.add(evidence, "graph", markdownTitle(title)+preformatted(func(t *textReport) { t.graph(g, markdownGraphRows) }))
 	}
 	more := parent.wrap(folded("More excerpts"))
 	for _, e := range others {

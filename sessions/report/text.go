@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -17,12 +18,12 @@ const (
 
 // limits say how much evidence a report shows of one finding.
 type limits struct {
-	tableRows, charts, excerpts, excerptRows, listed int
+	tableRows, charts, excerpts, excerptRows, listed, graphs, graphRows int
 }
 
 var (
-	noLimits    = limits{math.MaxInt32, math.MaxInt32, math.MaxInt32, math.MaxInt32, math.MaxInt32}
-	briefLimits = limits{tableRows: 5, charts: 2, excerpts: 2, excerptRows: 3, listed: 20}
+	noLimits    = limits{math.MaxInt32, math.MaxInt32, math.MaxInt32, math.MaxInt32, math.MaxInt32, math.MaxInt32, math.MaxInt32}
+	briefLimits = limits{tableRows: 5, charts: 2, excerpts: 2, excerptRows: 3, listed: 20, graphs: 1, graphRows: 14}
 )
 
 // rowsOf is how many rows of t to show. It doesn't cut a table to save only a few.
@@ -96,9 +97,18 @@ func (t *textReport) warnings(warnings []string) {
 
 // list gives each section a line, keeping the worst where there are too many.
 func (t *textReport) list(sections []*section) {
-	if more := len(sections) - t.limits.listed; more > 0 {
-		sections = worstFirst(sections)[:t.limits.listed]
-		t.leftOut["finding"] += more
+	unlisted := map[verdict]int64{}
+	if len(sections) > t.limits.listed {
+		sorted := worstFirst(sections)
+		listed := t.limits.listed
+		if sorted[0].Depth > 0 { // among so many children, a pass is not worth a line beside a failure
+			listed = min(listed, cmp.Or(len(sorted)-countPasses(sorted), briefDetails))
+		}
+		for _, s := range sorted[listed:] {
+			unlisted[s.Verdict]++
+		}
+		t.leftOut["finding"] += len(sorted) - listed
+		sections = sorted[:listed]
 	}
 	numberWidth := 0
 	for _, s := range sections {
@@ -108,6 +118,9 @@ func (t *textReport) list(sections []*section) {
 	for _, s := range sections {
 		lead := indent + padLeft(s.Number, numberWidth) + " " + t.paint(verdictStyle(s.Verdict), s.Verdict.Symbol()) + " "
 		t.hanging(lead, s.Title+": "+s.Headline)
+	}
+	if len(unlisted) > 0 {
+		t.line(indent + t.paint(faint, "… and of the others, "+tally(unlisted)))
 	}
 }
 
@@ -132,19 +145,19 @@ func (t *textReport) body(s *section) {
 	for _, note := range s.Notes {
 		t.hanging(indent+t.paint(yellow, "Note:")+" ", note)
 	}
-	hasDetail := len(s.Tables)+len(s.Charts)+len(s.Excerpts)+len(s.Children) > 0
+	hasDetail := len(s.Tables)+len(s.Charts)+len(s.Excerpts)+len(s.Graphs)+len(s.Children) > 0
 	if t.brief() && s.Verdict == pass && !hasDetail {
 		return // the headline has said it all
 	}
 	t.facts(append(s.InputFacts(), s.Facts...))
+	if len(s.Children) > 0 {
+		t.list(s.Children)
+	}
 	t.evidence(s)
 	if t.options.Full {
 		t.provenance(s)
 	}
-	if len(s.Children) > 0 {
-		t.list(s.Children)
-		t.details(s.Children, 1)
-	}
+	t.details(s.Children, 1)
 }
 
 func (t *textReport) evidence(s *section) {
@@ -158,6 +171,9 @@ func (t *textReport) evidence(s *section) {
 	}
 	for _, c := range s.Charts[:t.take("chart", len(s.Charts), t.limits.charts)] {
 		t.chart(c)
+	}
+	for _, g := range s.Graphs[:t.take("graph", len(s.Graphs), t.limits.graphs)] {
+		t.graph(g, t.limits.graphRows)
 	}
 	wanted := t.limits.excerpts - 1
 	if t.brief() && (s.Verdict == pass || t.lines-start > screenLines) {
@@ -230,7 +246,7 @@ func (t *textReport) marks(marks []mark, nameSections bool) {
 
 func (t *textReport) footer() {
 	var parts []string
-	for _, noun := range []string{"finding", "mark", "input", "table row", "chart", "bar", "excerpt", "quoted row"} {
+	for _, noun := range []string{"finding", "mark", "input", "table row", "chart", "chart row", "bar", "graph", "excerpt", "quoted row"} {
 		if n := t.leftOut[noun]; n > 0 {
 			parts = append(parts, finding.Plural(int64(n), noun))
 		}

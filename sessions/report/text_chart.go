@@ -17,9 +17,12 @@ const (
 )
 
 func (t *textReport) chart(c chart) {
-	if c.Kind == finding.Bars {
+	switch c.Kind {
+	case finding.Bars:
 		t.bars(c)
-	} else {
+	case finding.Heat:
+		t.heat(c)
+	default:
 		t.sparklines(c)
 	}
 }
@@ -101,7 +104,7 @@ func (t *textReport) sparklines(c chart) {
 		t.leftOut["chart"]++
 		return
 	}
-	across, up := extentOf(c.X, xs), extentOf(finding.Axis{Log: c.Y.Log}, ys)
+	across, up := c.extentAcross(xs), extentOf(finding.Axis{Log: c.Y.Log}, ys)
 	room := max(min(t.width-len(indent+columnGap+"||")-nameWidth, maxSparkWidth), 1)
 	if span := across.high - across.low; span < float64(room) && !slices.ContainsFunc(xs, hasFraction) {
 		room = int(span) + 1 // a cell for each line or step
@@ -111,8 +114,8 @@ func (t *textReport) sparklines(c chart) {
 		spark := t.paint(statusStyle(s.Status), sparkline(s, across, up, room))
 		t.line(indent + padRight(s.Name, nameWidth) + columnGap + "│" + spark + "│")
 	}
-	brief := func(v float64) string { return finding.Short(v, 2) }
-	t.hanging(indent, across.describe(c.X.Label, amount)+"; "+up.describe(c.Y.Label, brief))
+	t.moments(c, across, len(indent+columnGap+"|")+nameWidth, room)
+	t.hanging(indent, across.describe(c.X.Label, amount)+"; "+up.describe(c.Y.Label, twoDigits))
 	if c.Skipped > 0 {
 		t.hanging(indent, c.Caveat())
 	}

@@ -40,6 +40,26 @@ func worstFirst(sections []*section) []*section {
 	})
 }
 
+func countPasses(sections []*section) (count int) {
+	for _, s := range sections {
+		if s.Verdict == pass {
+			count++
+		}
+	}
+	return count
+}
+
+// tally counts verdicts in words: "2 failed, 40 passed".
+func tally(counts map[verdict]int64) string {
+	var parts []string
+	for i, outcome := range []string{"in trouble", "failed", "inconclusive", "passed"} {
+		if n := counts[bySeverity[i]]; n > 0 {
+			parts = append(parts, finding.Count(n)+" "+outcome)
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
 // sumUp gives a whole session's verdict and headline.
 func sumUp(session *sessions.Session) (finding.Verdict, string) {
 	entries := entriesOf(session)
@@ -47,15 +67,9 @@ func sumUp(session *sessions.Session) (finding.Verdict, string) {
 	for _, entry := range entries {
 		counts[verdictOf(entry.Finding)]++
 	}
-	var parts []string
-	for i, outcome := range []string{"in trouble", "failed", "inconclusive", "passed"} {
-		if n := counts[bySeverity[i]]; n > 0 {
-			parts = append(parts, finding.Count(n)+" "+outcome)
-		}
-	}
 	headline := "The session holds no findings."
 	if len(entries) > 0 {
-		headline = finding.Plural(int64(len(entries)), "finding") + ": " + strings.Join(parts, ", ") + "."
+		headline = finding.Plural(int64(len(entries)), "finding") + ": " + tally(counts) + "."
 	}
 	if len(session.Warnings) > 0 {
 		headline += " Part of the session could not be read."
