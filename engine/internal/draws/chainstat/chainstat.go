@@ -33,11 +33,8 @@ func Summarise(chains [][]float64) Summary {
 	s.Q75, s.Q95 = Quantile(sorted, 0.75), Quantile(sorted, 0.95)
 
 	halves := Split(chains)
-	order := rankingOf(halves)
-	scores := order.normalScores(len(halves))
-	if s.ESSBulk = ESS(scores); math.Abs(s.Q50) <= math.MaxFloat64 {
-		s.Rhat = max(rhat(scores), rhat(order.folded(s.Q50).normalScores(len(halves))))
-	}
+	bulk, folded, ess := Mixing(halves, s.Q50)
+	s.Rhat, s.ESSBulk = max(bulk, folded), ess
 
 	largest := max(-sorted[0], sorted[len(sorted)-1])
 	if math.IsInf(largest, 0) {
@@ -46,16 +43,37 @@ func Summarise(chains [][]float64) Summary {
 	}
 	s.ESSTail = min(ESS(AtMost(halves, s.Q05)), ESS(AtMost(halves, s.Q95)))
 
-	// Scaling by a power of two keeps squares in range, and changes no digit.
-	_, exponent := math.Frexp(largest)
-	scale := func(x float64) float64 { return math.Ldexp(x, -exponent) }
-	mean, sd := stat.MeanStdDev(mapped([][]float64{sorted}, scale)[0], nil)
-	s.Mean, s.SD = math.Ldexp(mean, exponent), math.Ldexp(sd, exponent)
-	if len(sorted) > 1 && sorted[0] == sorted[len(sorted)-1] {
-		s.Mean, s.SD = sorted[0], 0
-	}
-	s.MCSEMean = s.SD / math.Sqrt(ESS(mapped(halves, scale)))
+	s.Mean, s.SD = Moments(sorted)
+	scaled, _ := nearOne(halves, largest)
+	s.MCSEMean = s.SD / math.Sqrt(ESS(scaled))
 	return s
+}
+
+// Mixing gives the R-hat of the ranks of chains from [Split], that of the ranks of their
+// distances from the median, and the bulk ESS. The draws must hold no NaN.
+func Mixing(halves [][]float64, median float64) (bulkRhat, foldedRhat, ess float64) {
+	order := rankingOf(halves)
+	scores := order.normalScores(len(halves))
+	if foldedRhat = math.NaN(); math.Abs(median) <= math.MaxFloat64 {
+		foldedRhat = rhat(order.folded(median).normalScores(len(halves)))
+	}
+	return rhat(scores), foldedRhat, ESS(scores)
+}
+
+// Moments gives the mean and sd of sorted, finite draws, of which there must be some.
+func Moments(sorted []float64) (mean, sd float64) {
+	if len(sorted) > 1 && sorted[0] == sorted[len(sorted)-1] {
+		return sorted[0], 0
+	}
+	scaled, exponent := nearOne([][]float64{sorted}, max(-sorted[0], sorted[len(sorted)-1]))
+	mean, sd = stat.MeanStdDev(scaled[0], nil)
+	return math.Ldexp(mean, exponent), math.Ldexp(sd, exponent)
+}
+
+// nearOne divides draws by a power of two, which keeps squares in range and changes no digit.
+func nearOne(chains [][]float64, largest float64) (scaled [][]float64, exponent int) {
+	_, exponent = math.Frexp(largest)
+	return mapped(chains, func(x float64) float64 { return math.Ldexp(x, -exponent) }), exponent
 }
 
 // Quantile interpolates between sorted draws, of which there must be some, as R's type 7 does.

@@ -1,0 +1,120 @@
+package parity
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+)
+
+const notComputed = "-"
+
+func count(n int) string               { return finding.Count(int64(n)) }
+func plural(n int, noun string) string { return finding.Plural(int64(n), noun) }
+func percent(share finding.Float) string {
+	return finding.Short(100*float64(share), 3) + "%"
+}
+
+// some lists the first few names.
+func some(names []string) string {
+	const most = 4
+	switch n := len(names); {
+	case n == 0:
+		return "none"
+	case n == 1:
+		return names[0]
+	case n <= most:
+		return strings.Join(names[:n-1], ", ") + " and " + names[n-1]
+	}
+	return fmt.Sprintf("%s and %s more", strings.Join(names[:most-1], ", "), count(len(names)-most+1))
+}
+
+func namesOf(parameters []*parameter) string {
+	names := make([]string, len(parameters))
+	for i, p := range parameters {
+		names[i] = p.Name
+	}
+	return some(names)
+}
+
+// boundText rounds up, so that what is printed still holds.
+func boundText(bound finding.Float) string {
+	if math.IsNaN(float64(bound)) {
+		return notComputed
+	}
+	if bound < 10 {
+		return fmt.Sprintf("%.2f", math.Ceil(100*float64(bound))/100)
+	}
+	return finding.Short(roundUp(float64(bound)), 2)
+}
+
+func rhatText(rhat float64) string {
+	if rhat >= 100 {
+		return finding.Short(rhat, 3)
+	}
+	return fmt.Sprintf("%.3f", rhat)
+}
+
+// Text formats a value of the parameter to three digits, or as many more as it takes to resolve its spread.
+func (p *Parameter) Text(x finding.Float) string {
+	if math.IsNaN(float64(x)) {
+		return notComputed
+	}
+	if p.Oddity == Constant {
+		return fmt.Sprint(x)
+	}
+	return finding.Short(float64(x), digitsFor(float64(x), float64(max(p.A.Q95-p.A.Q05, p.B.Q95-p.B.Q05)), 3))
+}
+
+func digitsFor(x, spread float64, least int) int {
+	const all = 17
+	switch ratio := math.Abs(x / spread); {
+	case math.IsInf(ratio, 0):
+		return max(least, 6)
+	case ratio > 1:
+		return min(all, least+int(math.Log10(ratio)+0.5))
+	}
+	return least
+}
+
+// Interval formats a side's median and 90% interval: 0.12 [-1.6, 1.7].
+func (p *Parameter) Interval(side Marginal) string {
+	if p.Oddity == Constant || math.IsNaN(float64(side.Q50)) {
+		return p.Text(side.Q50)
+	}
+	return fmt.Sprintf("%s [%s, %s]", p.Text(side.Q50), p.Text(side.Q05), p.Text(side.Q95))
+}
+
+// Measures heads the figures that a contract's verdicts rest on, as [Parameter.Measures] gives them.
+func (c Contract) Measures() [2]string {
+	switch c {
+	case Robust:
+		return [2]string{"Δ/IQR", "IQR b/a"}
+	case Moments:
+		return [2]string{"Δ/sd", "sd b/a"}
+	default:
+		return [2]string{"z", "Bound"}
+	}
+}
+
+// Measures formats the two figures that the verdict under a contract rests on.
+func (p *Parameter) Measures(contract Contract) [2]string {
+	fixed := func(format string, x finding.Float) string {
+		if math.IsNaN(float64(x)) {
+			return notComputed
+		}
+		if size := math.Abs(float64(x)); size >= 1000 {
+			return finding.Short(float64(x), 2)
+		}
+		return fmt.Sprintf(format, x)
+	}
+	switch contract {
+	case Robust:
+		return [2]string{fixed("%+.2f", p.Robust.Shift), fixed("%.2f", p.Robust.Ratio)}
+	case Moments:
+		return [2]string{fixed("%+.2f", p.Moments.Shift), fixed("%.2f", p.Moments.Ratio)}
+	default:
+		return [2]string{fixed("%+.1f", p.Quantile.Z), boundText(p.Quantile.Bound)}
+	}
+}
