@@ -43,11 +43,11 @@ func (c *comparison) facts() []finding.Fact {
 		{Label: "Contracts", Value: fmt.Sprintf("quantile: %s, robust: %s, moments: %s", c.Verdicts.Quantile, c.Verdicts.Robust, c.Verdicts.Moments)},
 	}
 	if c.contract == Quantile && slices.ContainsFunc(c.parameters, func(p *parameter) bool { return len(p.Quantile.Cuts) > 0 }) {
-		limit := fmt.Sprintf("%v sd", c.tolerances.of("", quantileTolerance).value)
+		margin := fmt.Sprintf("%v sd", c.tolerances.of("", quantileTolerance).value)
 		if slices.ContainsFunc(c.tolerances, func(l limit) bool { return l.pattern != "" }) {
-			limit = "its tolerance"
+			margin = "its tolerance"
 		}
-		facts = append(facts, finding.Fact{Label: "Test", Value: fmt.Sprintf("a quantile differs at |z| over %.2f; a pass needs each bound under %s", c.Threshold, limit)})
+		facts = append(facts, finding.Fact{Label: "Test", Value: fmt.Sprintf("a quantile differs at |z| over %.2f; a pass needs each bound under %s", c.Threshold, margin)})
 	}
 	return facts
 }
