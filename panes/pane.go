@@ -82,8 +82,8 @@ type KeyGroup struct {
 
 // Selection is what is under a pane's cursor.
 type Selection struct {
-	// Place is where a mark goes, and what a [GoToMsg] brings back. With Line 0,
-	// the mark is on the finding as a whole.
+	// Place is where a mark goes, and what a [GoToMsg] brings back. With no Line
+	// and no Key, the mark is on the finding as a whole.
 	Place finding.Place
 	// Evidence quotes the place for a mark.
 	Evidence finding.Excerpt
@@ -97,7 +97,9 @@ type Setup struct {
 	Context context.Context
 	Request finding.Request
 	Theme   theme.Theme
-	// CanRerun is false for guests, whose [Rerun] is refused. A pane then hides
-	// the keys that would ask for one.
+	// CanRerun is false for guests, whose [Rerun] and [Follow] are refused. A pane
+	// then hides the keys that would ask for one.
 	CanRerun bool
+	// CanReadCode is false for guests, whose [ReadCode] and [Edit] are refused.
+	CanReadCode bool
 }

@@ -133,6 +133,7 @@ type spyPane struct {
 	line          int64
 	busy          bool
 	mouse         tea.Mouse
+	code          panes.CodeMsg
 }
 
 type (
@@ -147,6 +148,8 @@ func (p *spyPane) Update(msg tea.Msg) tea.Cmd {
 		p.size = msg
 	case panes.SourceMsg:
 		p.source = msg.Source
+	case panes.CodeMsg:
+		p.code = msg
 	case panes.MarksMsg:
 		p.marks = len(msg.Marks)
 	case panes.GoToMsg:

@@ -100,7 +100,7 @@ func (m *model) sessionOf(tabs []*tab) *sessions.Session {
 	for _, t := range tabs {
 		// The session's own entry is preferred for the inputs' hashes, once it has caught up.
 		entry, ok := recorded[t.entry.ID]
-		if !ok || t.own && (t.running || t.stopped != nil || m.writes > 0) {
+		if !ok || t.own && (t.running || t.grown || t.stopped != nil || m.writes > 0) {
 			entry = sessions.NewEntry(t.current())
 			entry.ID = t.entry.ID
 		}

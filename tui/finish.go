@@ -34,6 +34,7 @@ func (m *model) verdicts() []finding.Verdict {
 func (m *model) finish() error {
 	store := m.hub.store
 	m.Leave()
+	m.recordGrowth(m.tabs...)
 	for _, t := range m.tabs {
 		if !t.recorded && m.options.Session != "" && !m.options.resumes() {
 			m.record(t, t.current()) // a job that didn't finish must not go missing from the session

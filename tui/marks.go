@@ -47,7 +47,7 @@ func (m *model) markHere() (mark sessions.Mark, exists bool) {
 	}
 	for _, mark := range m.marksIn(t) {
 		at := mark.Place
-		if mark.Author == m.author && at.Input == here.Place.Input && at.Line == here.Place.Line && at.Column == here.Place.Column {
+		if mark.Author == m.author && at.Input == here.Place.Input && at.Line == here.Place.Line && at.Column == here.Place.Column && at.Key == here.Place.Key {
 			return mark, true
 		}
 	}
@@ -133,6 +133,8 @@ func (m *model) putMark(mark sessions.Mark) tea.Cmd {
 	var placeHolder tea.Cmd
 	if at := m.indexOf(mark.Entry); at >= 0 && !m.tabs[at].recorded {
 		placeHolder = m.record(m.tabs[at], m.tabs[at].current()) // so that the mark is never an orphan
+	} else if at >= 0 {
+		placeHolder = m.recordGrowth(m.tabs[at])
 	}
 	marks := slices.Clone(m.marks)
 	if at := m.markIndex(mark.ID); at >= 0 {

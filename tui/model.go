@@ -122,6 +122,12 @@ func (m *model) fromPane(from paneMsg) tea.Cmd {
 		}
 	case panes.RerunMsg:
 		return m.runChanged(t, msg.Request)
+	case panes.ReadCodeMsg:
+		return m.readCode(t, msg)
+	case panes.EditMsg:
+		return m.edit(t, msg)
+	case panes.FollowMsg:
+		return m.follow(t, msg.Follower)
 	default:
 		return t.send(msg)
 	}

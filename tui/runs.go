@@ -42,6 +42,7 @@ func (m *model) start(t *tab, next task, afresh bool) tea.Cmd {
 	if t.running {
 		t.run.Cancel()
 	}
+	unfollowed := m.unfollow(t)
 	t.task, t.stopped, t.progress = next, nil, engine.Progress{}
 	t.own, t.running, t.afresh = true, true, afresh
 	hub := m.hub
@@ -51,7 +52,7 @@ func (m *model) start(t *tab, next task, afresh bool) tea.Cmd {
 		}
 		return hub.carryOut(ctx, next, j)
 	})
-	return tea.Batch(t.send(panes.StartMsg{Request: next.request}), m.watchRun(t, job.Status[runState]{}))
+	return tea.Batch(unfollowed, t.send(panes.StartMsg{Request: next.request}), m.watchRun(t, job.Status[runState]{}))
 }
 
 func (h *Hub) carryOut(ctx context.Context, task task, j *job.Job[runState]) (err error) {
@@ -122,7 +123,7 @@ func watch[S any](ctx context.Context, j *job.Job[S], seen int, then func(job.St
 
 func (m *model) finished(t *tab, state runState) tea.Cmd {
 	found := withOrigins(state.finding, t.entry.Finding)
-	t.running, t.result = false, &result{task: t.task, finding: found, source: state.source}
+	t.running, t.followed, t.result = false, false, &result{task: t.task, finding: found, source: state.source}
 	cmds := []tea.Cmd{t.send(panes.FindingMsg{Finding: found}), m.record(t, found), m.completeMarks(t, found)}
 	if t.afresh && t == m.tab() {
 		m.say(m.describeRerun(found))

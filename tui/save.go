@@ -35,7 +35,7 @@ func (m *model) askToSave(saved func() tea.Cmd) tea.Cmd {
 			path += sessionExtension
 		}
 		m.embed = embed.On
-		cmd := m.save(path)
+		cmd := tea.Batch(m.recordGrowth(m.tabs...), m.save(path))
 		if saved != nil {
 			cmd = tea.Batch(cmd, saved())
 		}
@@ -84,7 +84,7 @@ func (m *model) embedInputs(tabs []*tab, then func(error) tea.Cmd) tea.Cmd {
 			continue
 		}
 		id, found, inputs := t.entry.ID, t.result.finding, t.result.inputs
-		if found == t.entry.Finding {
+		if found == t.entry.Finding || t.followed {
 			steps = append(steps, func(ctx context.Context) error { return hub.store.EmbedStored(ctx, id) })
 		} else {
 			steps = append(steps, func(ctx context.Context) error { return hub.store.Embed(ctx, id, inputs) })

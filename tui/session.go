@@ -86,6 +86,9 @@ func (m *model) replaceStored(t *tab, entry sessions.Entry) {
 	if t.pane != nil {
 		t.closePane()
 	}
+	if t.following != nil {
+		t.following.Cancel()
+	}
 	*t = *storedTab(entry)
 	if t == m.tab() {
 		m.say("This finding was rerun elsewhere; this is the new result.")
@@ -150,8 +153,11 @@ func (m *model) noteCursor() {
 
 // record puts a tab's finding into the session.
 func (m *model) record(t *tab, f *finding.Finding) tea.Cmd {
-	t.recorded = true
+	t.recorded, t.grown = true, false
 	store, id, inputs := m.hub.store, t.entry.ID, t.inputs
+	if t.followed {
+		inputs = nil // they are as they were before they grew
+	}
 	return m.write(func(ctx context.Context) error { return store.PutFinding(ctx, id, f, inputs) }, m.complainOf)
 }
 

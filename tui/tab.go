@@ -51,6 +51,11 @@ type tab struct {
 	afresh   bool // whether that run reads the inputs as they are now
 	progress engine.Progress
 
+	// following is set while the tab keeps up with growing inputs. Followed says that the
+	// result came from there, and not from the open inputs, and grown that the session lacks it.
+	following       *job.Job[result]
+	followed, grown bool
+
 	revival *job.Job[revival] // nil until a stored finding is first shown
 	revived job.Status[revival]
 
@@ -201,7 +206,7 @@ func (m *model) ensurePane(t *tab) tea.Cmd {
 	}
 	var ctx context.Context
 	ctx, t.closePane = context.WithCancel(m.ctx)
-	t.pane = newPane(panes.Setup{Context: ctx, Request: t.request, Theme: m.theme, CanRerun: m.hub.role == owner})
+	t.pane = newPane(panes.Setup{Context: ctx, Request: t.request, Theme: m.theme, CanRerun: m.hub.role == owner, CanReadCode: m.hub.role == owner})
 	t.size = m.paneSize(t)
 	cmds := []tea.Cmd{t.send(t.size, panes.MarksMsg{Marks: m.marksIn(t)})}
 	switch {
