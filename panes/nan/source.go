@@ -1,0 +1,173 @@
+package nan
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/nan"
+	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/page"
+	"github.com/ulpscope/ulpscope/panes/internal/styled"
+	"github.com/ulpscope/ulpscope/panes/theme"
+)
+
+// keptFiles bounds the source files in memory.
+const keptFiles = 16
+
+// listing is some lines of a source file, or why there are none.
+type listing struct {
+	// lines start with the line numbered first.
+	lines []string
+	first int
+	// from says where they came from, and caveat why they may mislead.
+	from, caveat string
+	problem      string
+}
+
+func (p *pane) askForCode() {
+	frame, ok := p.frame()
+	if _, asked := p.code[frame.File]; asked || !ok || frame.File == "" || !p.canReadCode {
+		return
+	}
+	if len(p.code) >= keptFiles {
+		clear(p.code)
+	}
+	p.code[frame.File] = nil
+	p.send(panes.ReadCode(frame.File, false))
+}
+
+// withheld reports whether the chosen frame's file is read only if the user asks.
+func (p *pane) withheld() bool {
+	frame, _ := p.frame()
+	return p.code[frame.File] != nil && p.code[frame.File].Withheld
+}
+
+// listingOf prefers what the finding quotes for a file that is elsewhere, since a namesake here may be a stranger.
+func (p *pane) listingOf(frame nan.Frame) listing {
+	code := p.code[frame.File]
+	if quoted, ok := p.quotedSource(frame); ok && (code == nil || code.Lines == nil || code.Path != frame.File) {
+		return quoted
+	}
+	switch {
+	case frame.File == "":
+		return listing{problem: "The log names no source file."}
+	case !p.canReadCode:
+		return listing{problem: "Guests see no source files."}
+	case code == nil:
+		return listing{}
+	case code.Withheld:
+		return listing{problem: "L reads the source, which is outside this folder: " + frame.File}
+	case code.Problem != "":
+		return listing{problem: "No source: " + code.Problem}
+	case frame.Line > len(code.Lines):
+		return listing{problem: "No source: " + code.Path + " has only " + finding.Plural(int64(len(code.Lines)), "line") + "."}
+	}
+	l := listing{lines: code.Lines, first: 1, from: code.Path}
+	if code.Path != frame.File {
+		l.caveat = "found by name"
+	} else if p.finding != nil && len(p.finding.Inputs) > 0 && !slices.ContainsFunc(p.finding.Inputs, func(in finding.Input) bool {
+		return in.Modified.IsZero() || !in.Modified.Before(code.Modified)
+	}) {
+		l.caveat = "newer than the log"
+	}
+	return l
+}
+
+// quotedSource finds the frame's line in an excerpt that has the file's name for its title.
+func (p *pane) quotedSource(frame nan.Frame) (listing, bool) {
+	if p.finding == nil || frame.File == "" {
+		return listing{}, false
+	}
+	for _, excerpt := range p.finding.Evidence.Excerpts {
+		if excerpt.Title != frame.File {
+			continue
+		}
+		l := listing{from: frame.File, caveat: "as stored"}
+		for _, row := range excerpt.Rows {
+			if len(row.Lines) == 0 {
+				continue
+			}
+			if number := int(row.Lines[0].Number); number != l.first+len(l.lines) {
+				if l.holds(frame.Line) {
+					break
+				}
+				l.first, l.lines = number, nil
+			}
+			l.lines = append(l.lines, row.Lines[0].Text)
+		}
+		if l.holds(frame.Line) {
+			return l, true
+		}
+	}
+	return listing{}, false
+}
+
+func (l listing) holds(line int) bool {
+	return l.first >= 0 && line >= l.first && line-l.first < len(l.lines)
+}
+
+// scrollSource keeps the middle of the source within the file.
+func (p *pane) scrollSource(by int) {
+	frame, _ := p.frame()
+	if l := p.listingOf(frame); l.holds(frame.Line) {
+		at := frame.Line - l.first
+		p.panel.scroll = min(max(p.panel.scroll+by, -at), len(l.lines)-1-at)
+	}
+}
+
+// drawSource shows at most height lines, with the chosen frame's in the middle.
+func (p *pane) drawSource(width, height int) []styled.Line {
+	frame, ok := p.frame()
+	if !ok || height <= 0 {
+		return nil
+	}
+	l := p.listingOf(frame)
+	if l.problem != "" {
+		lines := page.Prose(p.pens.Muted, l.problem, width)
+		return lines[:min(len(lines), height, 2)]
+	}
+	if len(l.lines) == 0 {
+		return nil
+	}
+	var lines []styled.Line
+	if height > 1 {
+		title := styled.Text(p.pens.Muted, styled.Tail(l.from, width-len(l.caveat)-9))
+		lines, height = append(lines, styled.Rule(p.pens.Rule, title, styled.Text(p.pens.Muted, l.caveat), width)), height-1
+	}
+	at := max(frame.Line, l.first) - l.first
+	from := max(min(at+p.panel.scroll-height/2, len(l.lines)-height), 0)
+	shown := l.lines[from:min(from+height, len(l.lines))]
+	digits := len(strconv.Itoa(l.first + from + len(shown) - 1))
+	for i, text := range shown {
+		number := l.first + from + i
+		pen, numberPen, gutter := styled.Plain, p.pens.Muted, "   "
+		if number == frame.Line {
+			pen, numberPen, gutter = p.pens.Strong, p.pens.Accent, " "+theme.CursorGlyph+" "
+		}
+		line := styled.Text(numberPen, gutter).Join(styled.Text(numberPen, strconv.Itoa(number)).Right(digits)).Space(2)
+		// No more of a very long line is measured than could show.
+		line = line.Add(pen, strings.ReplaceAll(text[:min(len(text), 4*width)], "\t", "    ")).Fit(width)
+		if number == frame.Line {
+			line = line.Over(p.pens.CursorRow)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (p *pane) edit() {
+	frame, ok := p.frame()
+	if !ok || frame.File == "" {
+		p.notify("There is no source file here to open.")
+		return
+	}
+	p.send(panes.Edit(frame.File, frame.Line))
+}
+
+func (p *pane) loadSource() {
+	if frame, ok := p.frame(); ok && frame.File != "" {
+		p.send(panes.ReadCode(frame.File, true))
+	}
+}
