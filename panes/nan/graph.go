@@ -184,13 +184,24 @@ func (p *pane) nodeSubject(at int) *subject {
 	if g.whole.Compared {
 		s.aside = finding.Count(row.Count) + " in a, " + finding.Count(row.CountB) + " in b"
 	}
-	for ; at >= 0; at = g.rows[at].Parent {
+	for ; at >= 0; at = g.caller(at) {
 		if frame, ok := g.frameOf(g.whole.Nodes[g.rows[at].Node]); ok {
 			frame.Library = false // the tree shows them, so the panel does too
 			s.stack = append(s.stack, frame)
 		}
 	}
 	return s
+}
+
+// caller is the row that calls this one, or -1. Where the tree runs upward, it is the most frequent one.
+func (g *graph) caller(row int) int {
+	switch {
+	case !g.Upward:
+		return g.rows[row].Parent
+	case g.hasChildren(row):
+		return row + 1
+	}
+	return -1
 }
 
 func (p *pane) drawGraph(height int) []styled.Line {
