@@ -77,3 +77,26 @@ func Find(length, from, step int, wanted func(index int) bool) (index int, found
 	}
 	return from, false
 }
+
+// Search is like [Find], except that a fresh search starts with from itself and goes round.
+func Search(length, from, step int, fresh bool, wanted func(index int) bool) (index int, found bool) {
+	if !fresh {
+		return Find(length, from, step, wanted)
+	}
+	for i := range length {
+		if index := (max(from, 0) + i) % length; wanted(index) {
+			return index, true
+		}
+	}
+	return from, false
+}
+
+// Click puts the cursor on the row that is y rows down a screen of height rows, if
+// there is one. It reports whether the cursor was on that row already.
+func (c *Cursor) Click(y, length, height int) (again bool) {
+	if y < 0 || y >= height || c.Top+y >= length {
+		return false
+	}
+	again, c.Index = c.Index == c.Top+y, c.Top+y
+	return again
+}

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"slices"
+
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
@@ -54,4 +56,9 @@ func viewAt[V ~string](views []V, x, width int) (V, bool) {
 		}
 	}
 	return found, found != "" && end < width
+}
+
+// TurnView is the view that is turn places after open, going round.
+func TurnView[V ~string](views []V, open V, turn int) V {
+	return views[(max(slices.Index(views, open), 0)+turn+len(views))%len(views)]
 }
