@@ -62,6 +62,9 @@ func (c *comparison) compareCorrelations(ctx context.Context, env engine.Env) er
 	return nil
 }
 
+// Name joins those of its parameters.
+func (p Pair) Name() string { return p.First + " × " + p.Second }
+
 // Sentence gives the grounds of the pair's verdict.
 func (p Pair) Sentence() string {
 	both := fmt.Sprintf("The rank correlation of %s and %s is %.3f in a and %.3f in b", p.First, p.Second, p.A, p.B)

@@ -24,10 +24,15 @@ func (c *comparison) evidence() finding.Evidence {
 	if len(c.pairs) > 0 {
 		e.Tables = append(e.Tables, c.Correlations.Table())
 	}
-	e.Tables = append(e.Tables, contractTable(worst))
+	disputed := slices.DeleteFunc(slices.Clone(worst), func(p *parameter) bool {
+		return p.Verdicts.Quantile == p.Verdicts.Robust && p.Verdicts.Robust == p.Verdicts.Moments
+	})
+	if len(disputed) > 0 {
+		e.Tables = append(e.Tables, contractTable(disputed))
+	}
 	for i, shape := range c.Shapes[:min(len(c.Shapes), chartedParameters)] {
 		if (i == 0 || worst[i].Verdict != finding.Pass) && worst[i].Oddity != Constant && len(shape.A.Quantiles)*len(shape.B.Quantiles) > 0 {
-			for _, chart := range []finding.Chart{shape.Densities(), shape.QQ(), shape.Traces()} {
+			for _, chart := range []finding.Chart{shape.Densities(), shape.Traces(), shape.QQ()} {
 				chart.ID += fmt.Sprintf("_%d", i+1)
 				e.Charts = append(e.Charts, chart)
 			}
@@ -64,16 +69,12 @@ func (c *comparison) parameterTable(worst []*parameter) finding.Table {
 }
 
 func contractTable(worst []*parameter) finding.Table {
-	contracts := []Contract{Quantile, Robust, Moments}
-	table := boundedTable("contracts", "The three contracts", worst, func(p *parameter) []string {
+	table := boundedTable("contracts", "Where the contracts disagree", worst, func(p *parameter) []string {
 		row := []string{p.Name}
-		for _, contract := range contracts {
+		for _, contract := range Contracts() {
 			row = append(row, string(p.Verdicts.Of(contract)))
 		}
-		if p.HeavyTails {
-			return append(row, "heavy tails: moments mean nothing")
-		}
-		return append(row, string(p.Oddity))
+		return append(row, p.Remark())
 	})
 	table.Columns = []finding.Column{{Name: "Name"}, {Name: "Quantile"}, {Name: "Robust"}, {Name: "Moments"}, {Name: "Remark"}}
 	return table
@@ -97,7 +98,7 @@ func (c *Correlations) Table() finding.Table {
 	}
 	for _, p := range c.Worst {
 		table.Rows = append(table.Rows, []string{
-			p.First + " × " + p.Second, string(p.Verdict), fmt.Sprintf("%.3f", p.A), fmt.Sprintf("%.3f", p.B), fmt.Sprintf("%+.1f", p.Z), boundText(p.Bound),
+			p.Name(), string(p.Verdict), fmt.Sprintf("%.3f", p.A), fmt.Sprintf("%.3f", p.B), fmt.Sprintf("%+.1f", p.Z), boundText(p.Bound),
 		})
 	}
 	return table

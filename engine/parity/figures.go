@@ -13,10 +13,8 @@ type Figures struct {
 	Threshold finding.Float `json:"threshold"`
 	// Bound is the largest of the parameters' bounds, in sd. It is NaN if one has none.
 	Bound finding.Float `json:"bound"`
-	// MoreDraws estimates how many more draws, over all its chains, the smaller side
-	// needs for a pass, and DrawsFactor is the multiple that both need. Both are absent unless more would help.
-	MoreDraws   int64   `json:"more_draws,omitempty"`
-	DrawsFactor float64 `json:"draws_factor,omitempty"`
+	// MoreDraws is the larger of the sides' own.
+	MoreDraws int64 `json:"more_draws,omitempty"`
 	// Verdicts are what each contract would say of the whole.
 	Verdicts     Verdicts     `json:"verdicts"`
 	Parameters   []Parameter  `json:"parameters"`
@@ -33,6 +31,8 @@ type Side struct {
 	Chains      int    `json:"chains"`
 	Draws       int    `json:"draws"`
 	Divergences int    `json:"divergences,omitempty"`
+	// MoreDraws estimates how many more it needs for a pass, over all its chains. It is absent unless more would help.
+	MoreDraws int64 `json:"more_draws,omitempty"`
 }
 
 // Verdicts has one for each contract.

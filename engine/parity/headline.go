@@ -80,14 +80,18 @@ func (c *comparison) doubt() []string {
 	default:
 		sentences = []string{"The quantiles agree, but a correlation is in doubt.", c.Correlations.Worst[0].Sentence()}
 	}
-	if c.MoreDraws > 0 {
-		advice := fmt.Sprintf("About %s more draws a side (%v times as many) should settle it.", finding.Count(c.MoreDraws), c.DrawsFactor)
-		if c.A.Draws != c.B.Draws {
-			advice = fmt.Sprintf("About %v times the draws on each side should settle it.", c.DrawsFactor)
-		}
-		sentences = append(sentences, advice)
+	switch a, b := finding.Count(c.A.MoreDraws), finding.Count(c.B.MoreDraws); {
+	case c.MoreDraws == 0:
+		return sentences
+	case a == b:
+		return append(sentences, "About "+a+" more draws a side should settle it.")
+	case c.A.MoreDraws == 0:
+		return append(sentences, "About "+b+" more draws of b should settle it.")
+	case c.B.MoreDraws == 0:
+		return append(sentences, "About "+a+" more draws of a should settle it.")
+	default:
+		return append(sentences, "About "+a+" more draws of a and "+b+" of b should settle it.")
 	}
-	return sentences
 }
 
 // notes are the caveats that the headline has no room for.
@@ -101,6 +105,9 @@ func (c *comparison) notes() []string {
 		if f.advice != "" {
 			add("%s", f.advice)
 		}
+	}
+	if what := c.sides[0].Set.OtherOrigin(c.sides[1].Set); what != "" {
+		add("The sides were drawn from different %s, by the digests in their comments.", what)
 	}
 	headline := c.headline()
 	for _, oddity := range []Oddity{NonFinite, Frozen} {

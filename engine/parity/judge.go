@@ -131,7 +131,7 @@ func (p *parameter) shortfall(s standard) string {
 	case len(p.Quantile.Cuts) > 0 && rhat.rhat < s.rhat && ess.ess >= s.ess:
 		return ""
 	case short.shortest < fewDraws:
-		return fmt.Sprintf("There are too few draws: %s has a chain of only %s.", shortName, count(short.shortest))
+		return fmt.Sprintf("There are too few draws: %s has a chain of only %s.", shortName, plural(short.shortest, "draw"))
 	case rhat.rhat >= toFail.rhat:
 		return fmt.Sprintf("The chains of %s disagree on %s: R-hat is %s, and must be below %v.", rhatName, p.Name, rhatText(rhat.rhat), toPass.rhat)
 	case ess.ess < s.ess:
@@ -233,7 +233,7 @@ func (p *parameter) judgeRule(r Rule, centre, spread string) judgement {
 	case r.stretched():
 		return judged(finding.Fail, "The %s of %s is %s times as large in b, outside %s to %v.", spread, p.Name, ratio, finding.Short(float64(1/r.MaxRatio), 3), r.MaxRatio)
 	case r.shifted():
-		return judged(finding.Fail, "The %s of %s differs by %s %s, and must by less than %v.", centre, p.Name, shift, spread, r.Tolerance)
+		return judged(finding.Fail, "The %s of %s differs by %s %s, and the tolerance is %v.", centre, p.Name, shift, spread, r.Tolerance)
 	}
 	return judged(finding.Pass, "The %s of %s differs by %s %s, and its %s is %s times as large in b.", centre, p.Name, shift, spread, spread, ratio)
 }

@@ -16,7 +16,7 @@ const (
 	leastFactor = 1.5
 )
 
-// estimateDraws finds by what factor both runs should grow to pass, if the sides agree.
+// estimateDraws finds how many draws each side should have for a pass, if the sides agree.
 func (c *comparison) estimateDraws() {
 	if len(c.flaws) > 0 || slices.ContainsFunc(c.parameters, (*parameter).beyondHelp) {
 		return
@@ -25,31 +25,40 @@ func (c *comparison) estimateDraws() {
 	if c.contract != Quantile {
 		wanted = toFail
 	}
-	// room has each tolerance in standard errors, which shrink as the root of the draws.
-	var room []float64
-	factor := leastFactor
+	have := [2]float64{float64(c.A.Draws), float64(c.B.Draws)}
+	target := leastFactor * min(have[0], have[1])
+	var bounds []slack
 	for _, p := range c.parameters {
 		if len(p.Quantile.Cuts) == 0 {
 			continue
 		}
 		// ESS grows with the draws, and the excess of R-hat shrinks with them. Both are noisy, so aim beyond.
-		factor = max(factor, 1.25*wanted.ess/min(p.sides[0].ess, p.sides[1].ess), 1.5*(p.worstRhat()-1)/(wanted.rhat-1))
+		for side, m := range p.sides {
+			for _, factor := range []float64{1.25 * wanted.ess / m.ess, 1.5 * (m.rhat - 1) / (wanted.rhat - 1)} {
+				if factor > 1 {
+					target = max(target, factor*have[side])
+				}
+			}
+		}
 		for _, cut := range p.Quantile.Cuts {
-			room = append(room, float64(p.Quantile.Tolerance/cut.SE))
+			bounds = append(bounds, slack{float64(p.Quantile.Tolerance / cut.SE), p.sides[1].ess / (p.sides[0].ess + p.sides[1].ess)})
 		}
 	}
 	for _, pair := range c.pairs {
-		room = append(room, c.correlation.value/float64(pair.SE))
+		bounds = append(bounds, slack{c.correlation.value / float64(pair.SE), have[1] / (have[0] + have[1])})
 	}
-	const step, most = 1.05, 1e6
-	for c.contract == Quantile && factor < most && chanceOfMiss(room, factor) > missRate {
-		factor *= step
+	const step, most = 1.05, 1e10
+	for c.contract == Quantile && target < most && chanceOfMiss(bounds, min(1, have[0]/target), min(1, have[1]/target)) > missRate {
+		target *= step
 	}
-	if factor < most {
-		c.DrawsFactor = roundUp(factor)
-		c.MoreDraws = int64(roundUp((c.DrawsFactor - 1) * float64(min(c.A.Draws, c.B.Draws))))
+	if target < most {
+		c.A.MoreDraws, c.B.MoreDraws = int64(roundUp(max(target-have[0], 0))), int64(roundUp(max(target-have[1], 0)))
+		c.MoreDraws = max(c.A.MoreDraws, c.B.MoreDraws)
 	}
 }
+
+// slack is a tolerance in standard errors, and the share of their square that comes from a.
+type slack struct{ errors, fromA float64 }
 
 func (p *parameter) beyondHelp() bool {
 	if len(p.Quantile.Cuts) == 0 {
@@ -58,10 +67,10 @@ func (p *parameter) beyondHelp() bool {
 	return p.worstRhat() >= hopelessRhat && min(p.sides[0].shortest, p.sides[1].shortest) >= fewDraws
 }
 
-// chanceOfMiss bounds the chance that noise alone keeps some bound from its tolerance.
-func chanceOfMiss(room []float64, factor float64) (chance float64) {
-	for _, r := range room {
-		chance += 2 * distuv.UnitNormal.Survival(r*math.Sqrt(factor)-oneSided)
+// chanceOfMiss bounds the chance that noise alone keeps some bound from its tolerance, once each side's variance is scaled.
+func chanceOfMiss(bounds []slack, a, b float64) (chance float64) {
+	for _, s := range bounds {
+		chance += 2 * distuv.UnitNormal.Survival(s.errors/math.Sqrt(s.fromA*a+(1-s.fromA)*b)-oneSided)
 	}
 	return chance
 }
@@ -71,7 +80,7 @@ func roundUp(x float64) float64 {
 	if !(x > 0) || math.IsInf(x, 0) {
 		return x
 	}
-	const slack = 1e-9 // so that 0.3 is not taken for a little more
+	const hair = 1e-9 // so that 0.3 is not taken for a little more
 	unit := math.Pow(10, math.Floor(math.Log10(x))-1)
-	return roundTo(math.Ceil(x/unit-slack)*unit, 2)
+	return roundTo(math.Ceil(x/unit-hair)*unit, 2)
 }

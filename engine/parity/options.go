@@ -24,6 +24,9 @@ const (
 	Moments Contract = "moments"
 )
 
+// Contracts lists them all, the default first.
+func Contracts() []Contract { return []Contract{Quantile, Robust, Moments} }
+
 // Options are the settings of a comparison. The zero value is the quantile test of all shared parameters.
 //
 // A pattern is a parameter's name, or that of a whole array, in which * stands for any text.
@@ -78,7 +81,7 @@ func (o Options) check() (settings, error) {
 		correlation: tolerance{value: correlationTolerance}, noCorrelations: o.NoCorrelations,
 	}
 	switch {
-	case !slices.Contains([]Contract{Quantile, Robust, Moments}, s.contract):
+	case !slices.Contains(Contracts(), s.contract):
 		return s, fmt.Errorf("--contract is %q; give quantile, robust or moments", o.Contract)
 	case s.contract == Quantile && len(o.Ratios) > 0:
 		return s, fmt.Errorf("--ratio is for --contract robust or moments; the %s contract has only --tolerance", Quantile)

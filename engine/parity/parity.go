@@ -29,17 +29,14 @@ type requested struct {
 
 // NewRequest asks for two runs to be compared. Each is a file of draws, or a folder of them.
 func NewRequest(a, b string, options Options) (finding.Request, error) {
-	request := finding.Request{Kind: Kind, Command: command.WithInputs(options.commandLine(), a, b)}
+	request := finding.Request{Kind: Kind}
 	if a == "" || b == "" {
 		return request, errTwoSides
 	}
 	if a == "-" && b == "-" {
 		return request, errors.New("only one side can be standard input")
 	}
-	if _, err := options.check(); err != nil {
-		return request, err
-	}
-	r := requested{Options: options, Names: [2]string{a, b}}
+	r := requested{Names: [2]string{a, b}}
 	for side, name := range r.Names {
 		files, err := draws.Files([]string{name})
 		if err != nil {
@@ -49,7 +46,20 @@ func NewRequest(a, b string, options Options) (finding.Request, error) {
 		request.Inputs = append(request.Inputs, files...)
 		request.Roles = append(request.Roles, slices.Repeat([]string{finding.SideName(side)}, len(files))...)
 	}
-	var err error
+	request.Options, _ = json.Marshal(r) // it holds only strings and a count
+	return WithOptions(request, options)
+}
+
+// WithOptions asks for a request's runs to be compared in another way.
+func WithOptions(request finding.Request, options Options) (finding.Request, error) {
+	r, err := finding.OptionsOf[requested](request)
+	if err != nil {
+		return request, err
+	}
+	if _, err := options.check(); err != nil {
+		return request, err
+	}
+	r.Options, request.Command = options, command.WithInputs(options.commandLine(), r.Names[:]...)
 	request.Options, err = json.Marshal(r)
 	return request, err
 }

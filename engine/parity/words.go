@@ -86,6 +86,14 @@ func (p *Parameter) Interval(side Marginal) string {
 	return fmt.Sprintf("%s [%s, %s]", p.Text(side.Q50), p.Text(side.Q05), p.Text(side.Q95))
 }
 
+// Remark is a word or two on what is unusual about the parameter, or empty.
+func (p *Parameter) Remark() string {
+	if p.Oddity == "" && p.HeavyTails {
+		return "heavy tails"
+	}
+	return string(p.Oddity)
+}
+
 // Measures heads the figures that a contract's verdicts rest on, as [Parameter.Measures] gives them.
 func (c Contract) Measures() [2]string {
 	switch c {
@@ -107,7 +115,7 @@ func (p *Parameter) Measures(contract Contract) [2]string {
 		if size := math.Abs(float64(x)); size >= 1000 {
 			return finding.Short(float64(x), 2)
 		}
-		return fmt.Sprintf(format, x)
+		return strings.Replace(fmt.Sprintf(format, x), "-0.00", "+0.00", 1)
 	}
 	switch contract {
 	case Robust:

@@ -47,3 +47,15 @@ func (s *Set) disagreement(setting string) (first, other *Chain) {
 	}
 	return first, nil
 }
+
+// OtherOrigin is "models" or "data" if digests show that another set was drawn from different ones, and is otherwise empty.
+func (s *Set) OtherOrigin(other *Set) string {
+	both := Set{Chains: slices.Concat(s.Chains, other.Chains)}
+	if _, differing := both.disagreement(modelDigestSetting); differing != nil {
+		return "models"
+	}
+	if _, differing := both.disagreement(dataDigestSetting); differing != nil {
+		return "data"
+	}
+	return ""
+}

@@ -66,7 +66,9 @@ func (r *ranks) correlation(other *ranks) float64 {
 // other parameter's. A draw counts for itself, and also lifts the rank of each draw above it.
 func (r *ranks) addInfluence(influence []float64, other *ranks, rho float64) {
 	// weight is the slope of the correlation against one draw's rank in r.
-	weight := func(draw int32) float64 { return (other.centred[draw]/other.norm - rho*r.centred[draw]/r.norm) / r.norm }
+	weight := func(draw int32) float64 {
+		return (other.centred[draw]/other.norm - rho*r.centred[draw]/r.norm) / r.norm
+	}
 	n, below := float64(len(influence)), 0.0
 	r.eachTie(r.centred, func(start, end int) {
 		level := 0.0
