@@ -46,6 +46,12 @@ func (in Injection) Check() error {
 	return err
 }
 
+// ValueName is the usual spelling of an Injection's Value.
+func ValueName(name string) (string, error) {
+	value, err := valueNamed(name)
+	return fmt.Sprint(value), err
+}
+
 func valueNamed(name string) (float64, error) {
 	switch strings.ToLower(name) {
 	case "", "nan":
@@ -136,7 +142,7 @@ func (in *injector) planFor(s *Site) *sitePlan {
 	for _, pattern := range in.Packages {
 		plan.admitted = plan.admitted || namesPackage(pattern, s.Package)
 	}
-	if !plan.admitted && len(in.Functions) == 0 || in.At != "" && !NamesSite(in.At, name) {
+	if !plan.admitted && len(in.Functions) == 0 || in.At != "" && !namesSite(in.At, name) {
 		return nil
 	}
 	for i := 0; i < len(key); i++ {
@@ -148,8 +154,8 @@ func (in *injector) planFor(s *Site) *sitePlan {
 
 func planKey(site, op string) string { return site + "\t" + op }
 
-// NamesSite reports whether pattern is a site's name or an end of it, with or without the column.
-func NamesSite(pattern, name string) bool {
+// namesSite reports whether pattern is a site's name or an end of it, with or without the column.
+func namesSite(pattern, name string) bool {
 	if strings.Count(name, ":") == 2 && strings.Count(pattern, ":") == 1 {
 		name = name[:strings.LastIndexByte(name, ':')]
 	}

@@ -17,9 +17,9 @@ import (
 const (
 	// defaultPerSite events at a site are logged one by one.
 	defaultPerSite = 20
-	// For its first tracedEvents a site's events are counted by stack, up to
+	// For tracedFactor times as long, a site's events are counted by stack, up to
 	// tracedStacks stacks. After that an event costs one atomic addition.
-	tracedEvents = 10000
+	tracedFactor = 500
 	tracedStacks = 100
 )
 
@@ -172,7 +172,7 @@ func (r *Recorder) trace(s *Site, slot *unsafe.Pointer, kind, class int, result 
 	singly := r.limits.PerSite < 0 || st.traced <= r.limits.PerSite
 	key := calls.hash()
 	t := st.stacks[key]
-	cool := singly || st.traced <= tracedEvents && (t != nil || len(st.stacks) < tracedStacks)
+	cool := singly || (st.traced-1)/tracedFactor < r.limits.PerSite && (t != nil || len(st.stacks) < tracedStacks)
 	if hot := (*tally)(atomic.LoadPointer(&st.hot)); hot != nil {
 		t = hot
 	} else if !cool || r.omits(kind) {
