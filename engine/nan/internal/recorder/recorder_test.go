@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io"
 	"math"
 	"os"
 	"os/exec"
@@ -206,7 +207,15 @@ func TestSourceIsWholeAndIsGo118(t *testing.T) {
 	if _, err := exec.LookPath("go"); err != nil {
 		t.Skip("needs the go command")
 	}
-	if _, err := (&types.Config{GoVersion: "go1.18", Importer: importer.Default()}).Check("recorder", set, files, nil); err != nil {
+	// The default importer can't find the standard library from a test that was built with -trimpath.
+	exports := importer.ForCompiler(set, "gc", func(path string) (io.ReadCloser, error) {
+		file, err := exec.CommandContext(t.Context(), "go", "list", "-export", "-f", "{{.Export}}", path).Output()
+		if err != nil {
+			return nil, err
+		}
+		return os.Open(strings.TrimSpace(string(file)))
+	})
+	if _, err := (&types.Config{GoVersion: "go1.18", Importer: exports}).Check("recorder", set, files, nil); err != nil {
 		t.Error(err)
 	}
 }
