@@ -47,7 +47,7 @@ type Figures struct {
 	Story []Step `json:"story,omitempty"`
 	// Records is the length of the timeline, and Timeline its start.
 	Records  int64   `json:"records"`
-	Timeline []Event `json:"timeline,omitempty"`
+	Timeline Timeline `json:"timeline,omitempty"`
 	// Ordered means that the timeline is in the order in which things happened.
 	Ordered bool `json:"ordered"`
 	// CutOff means that a log stops before its end, as after a crash.
@@ -132,4 +132,7 @@ type SiteChange struct {
 	Site
 	CountA uint64 `json:"count_a"`
 	CountB uint64 `json:"count_b"`
+
+	// a and b count the NaNs and the Infs of each side.
+	a, b [2]uint64
 }

@@ -1,0 +1,325 @@
+package nan
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/nan/internal/logs"
+)
+
+// firsts are the events that a story is told from.
+type firsts struct {
+	// fault is the first event of any class, and nan the first about a NaN. Neither is deliberate.
+	fault, nan *Event
+	// born is the first NaN that an operation or an injection made.
+	born *Event
+	// source is the Inf, or the NaN made on purpose, that most likely lies behind nan.
+	source *Event
+}
+
+func isBirth(kind EventKind) bool { return kind == Gen || kind == Injected }
+
+func (f *firsts) note(r *logs.Record, at position, before []*group) {
+	if f.born != nil || r.Deliberate || r.Echo || r.Class == Subnormal {
+		return
+	}
+	if f.fault == nil {
+		f.fault = new(keep(r, at))
+	}
+	if r.Class != NaN {
+		return
+	}
+	if f.nan == nil {
+		f.nan = new(keep(r, at))
+		f.source = sourceOf(f.nan, before)
+	}
+	if isBirth(r.Kind) {
+		f.born = new(keep(r, at))
+	}
+}
+
+// sourceOf looks among the earlier births. It prefers one on the same line, and then the latest to appear.
+func sourceOf(first *Event, before []*group) *Event {
+	wanted := Inf
+	switch {
+	case first.Kind == Injected:
+		return nil
+	case first.Kind == Prop || first.Kind == Kill:
+		wanted = NaN
+	case len(first.Operands) > 0 && !slices.ContainsFunc(first.Operands, isInf):
+		return nil
+	}
+	site, _ := first.Site()
+	var source *Event
+	for _, g := range before {
+		if g.class == wanted && (isBirth(g.kind) || g.kind == Seen) {
+			if source = &g.first; placeOf(g.site) == placeOf(site) {
+				break
+			}
+		}
+	}
+	return source
+}
+
+func isInf(value string) bool { return strings.Contains(value, "Inf") }
+
+func isZero(value string) bool {
+	x, err := strconv.ParseFloat(strings.Replace(value, "f", "e", 1), 64) // Julia writes 0.0f0
+	return err == nil && x == 0
+}
+
+// causeOfInf names how an Inf came about, as far as its operands show.
+func causeOfInf(e *Event) string {
+	op := strings.ToLower(strings.TrimPrefix(e.Op, "math."))
+	known := len(e.Operands) > 0 && e.Operands[0] != "finite"
+	switch {
+	case e.Kind == Injected:
+		return "an injected Inf"
+	case e.Op == logs.DivisionByZero, op == "/" && len(e.Operands) == 2 && isZero(e.Operands[1]), op == "inv" && known && isZero(e.Operands[0]):
+		return "a division by zero"
+	case e.Kind == Seen || e.Op == "":
+		return "an Inf"
+	case slices.Contains([]string{"+", "-", "*", "exp", "exp2", "exp10", "expm1", "sinh", "cosh", "hypot", "fma", "abs2", "float32", "float16"}, op),
+		slices.Contains([]string{"/", "^", "pow"}, op) && known && !isZero(e.Operands[0]):
+		return "an overflow"
+	case known:
+		return "an Inf from " + e.Expression()
+	}
+	return "an Inf from " + quoted(e.Op)
+}
+
+func quoted(op string) string { return "`" + op + "`" }
+
+// operation is what an event did, or empty where the log doesn't say.
+func operation(e *Event) string {
+	if len(e.Operands) == 0 && e.Op != "" && e.Op != logs.DivisionByZero {
+		return quoted(e.Op)
+	}
+	return e.Expression()
+}
+
+func where(e *Event) string {
+	switch site, ok := e.Site(); {
+	case !ok:
+		return fmt.Sprintf("on line %s of the log, which has no place for it", finding.Count(e.LogLine))
+	case site.File == "":
+		return "in " + site.Function
+	default:
+		return "at " + site.Place()
+	}
+}
+
+// whereFrom is as short as it can be for a reader who has just been told of another event.
+func whereFrom(e, other *Event) string {
+	site, ok := e.Site()
+	told, _ := other.Site()
+	switch {
+	case !ok || site.File != told.File:
+	case site.File == "" && site.Function == told.Function:
+		return "in the same kernel"
+	case site.File == "" || site.Line == 0:
+	case site.Line == told.Line:
+		return "on the same line"
+	default:
+		return "on line " + strconv.Itoa(site.Line)
+	}
+	return where(e)
+}
+
+// describe is an event in full: "20.0 * 2.7e37 → Inf at models.jl:16, in step!".
+func describe(e *Event) string {
+	text := operation(e)
+	if e.Result != "" && len(e.Operands) > 0 {
+		text += " → " + strings.Replace(e.Result, "-I", "−I", 1)
+	}
+	text = strings.TrimSpace(text + " " + where(e))
+	if site, _ := e.Site(); site.File != "" && site.Function != "" {
+		text += ", in " + shortFunction(site.Function)
+	}
+	return text
+}
+
+// story is the headline of a run with a fault, and the steps behind it.
+type story struct {
+	sentences []string
+	steps     []Step
+	facts     []finding.Fact
+}
+
+func (s *story) say(format string, arguments ...any) {
+	s.sentences = append(s.sentences, fmt.Sprintf(format, arguments...))
+}
+
+func (s *story) step(role, label, text string, likely bool, e *Event) {
+	s.steps = append(s.steps, Step{Role: role, Text: text, Likely: likely, Event: *e})
+	s.facts = append(s.facts, finding.Fact{Label: label, Value: text})
+}
+
+func (t *tally) tell() *story {
+	s := &story{}
+	first := t.firsts.nan
+	if first == nil {
+		first = t.firsts.fault
+	}
+	opening := "First " + first.Class.String() + ": " + arrival(first)
+	if source := t.firsts.source; source != nil {
+		opening += link(source, first)
+		s.step("source", "Likely source", describe(source), true, source)
+	} else if first.Kind == Gen && first.Class == Inf && !strings.HasPrefix(causeOfInf(first), "an Inf") {
+		opening += ", " + causeOfInf(first)
+	}
+	s.say("%s.", opening)
+	s.step("first", "First "+first.Class.String(), describe(first), false, first)
+
+	switch born := t.firsts.born; {
+	case first.Kind == Seen:
+		s.say("%s in all.", plural(t.faults, "report"))
+	case isBirth(first.Kind) || t.firsts.source != nil:
+	case born != nil:
+		s.say("It likely came from input or untracked code; the first one made is %s.", arrival(born))
+	default:
+		s.say("Its birth is not in the log.")
+	}
+	if t.injections > 1 {
+		s.say("%s in all.", plural(t.injections, "injection"))
+	}
+	t.tellKills(s, first)
+	return s
+}
+
+// arrival is how the first value of its class turned up.
+func arrival(e *Event) string {
+	text := ""
+	switch what := operation(e); {
+	case e.Kind == Gen && len(e.Operands) > 0:
+		text = what
+	case e.Kind == Gen:
+		text = withWord("made", "by", what)
+	case e.Kind == Injected:
+		text = withWord("injected", "into", what)
+	case e.Kind == Seen && e.Op == logs.DivisionByZero:
+		text = "a division by zero"
+	case e.Kind == Seen:
+		text = withWord("seen", "at", what)
+		if site, _ := e.Site(); site.File != "" {
+			text = withWord("seen", "in", what)
+		}
+	default:
+		text = withWord("already there", "in", what)
+	}
+	return text + " " + where(e)
+}
+
+func withWord(verb, preposition, what string) string {
+	if what == "" {
+		return verb
+	}
+	return verb + " " + preposition + " " + what
+}
+
+// link joins the first NaN to its source. "After" is only the log's order; without operands, even an Inf's part is a guess.
+func link(source, first *Event) string {
+	switch {
+	case source.Class == NaN:
+		return fmt.Sprintf(", likely from %s %s", operation(source), whereFrom(source, first))
+	case slices.ContainsFunc(first.Operands, isInf) && source.Input == first.Input:
+		return fmt.Sprintf(", after %s %s", causeOfInf(source), whereFrom(source, first))
+	}
+	return fmt.Sprintf(", likely from %s %s", causeOfInf(source), whereFrom(source, first))
+}
+
+// tellKills names the operation that most often made a NaN or an Inf vanish.
+func (t *tally) tellKills(s *story, first *Event) {
+	type killer struct {
+		place Frame
+		op    string
+	}
+	counts, examples := map[killer]uint64{}, map[killer]*group{}
+	var worst killer
+	var all uint64
+	for _, g := range t.groups {
+		if g.kind != Kill || g.deliberate || g.converted || g.class == Subnormal {
+			continue
+		}
+		k := killer{placeOf(g.site), g.op}
+		counts[k], all = logs.Sum(counts[k], g.count), logs.Sum(all, g.count)
+		if example := examples[k]; example == nil || example.class != first.Class && g.class == first.Class {
+			examples[k] = g
+		}
+		if counts[k] > counts[worst] {
+			worst = k
+		}
+	}
+	if all == 0 {
+		return
+	}
+	example := &examples[worst].first
+	sentence := "Killed " + times(counts[worst])
+	if example.Op != "" {
+		sentence += " by " + quoted(example.Op)
+	}
+	if sentence += " " + whereFrom(example, first); all > counts[worst] {
+		sentence += ", and " + times(all-counts[worst]) + " elsewhere"
+	}
+	s.say("%s.", sentence)
+	if example.Index != first.Index {
+		s.step("kill", "Likely end", describe(example), true, example)
+	}
+}
+
+// tellUnordered is the story of a log that has only counts.
+func tellUnordered(sites []Site) *story {
+	s := &story{}
+	for _, class := range [...]Class{NaN, Inf} {
+		var top *Site
+		var most uint64
+		var places int64
+		for i := range sites {
+			count := sites[i].NaN
+			if class == Inf {
+				count = sites[i].Inf
+			}
+			if count > 0 {
+				places++
+			}
+			if count > most {
+				top, most = &sites[i], count
+			}
+		}
+		if places == 1 {
+			s.say("%s at %s, %s.", class, top.Place(), times(most))
+		} else if places > 1 {
+			s.say("%s at %s, most often at %s (%s).", class, finding.Plural(places, "site"), top.Place(), times(most))
+		}
+	}
+	return s
+}
+
+func times(n uint64) string {
+	switch n {
+	case 1:
+		return "once"
+	case 2:
+		return "twice"
+	}
+	return count(n) + " times"
+}
+
+// count is finding.Count for the whole range of uint64.
+func count(n uint64) string {
+	if n <= math.MaxInt64 {
+		return finding.Count(int64(n))
+	}
+	return fmt.Sprintf("%s,%03d", finding.Count(int64(n/1000)), n%1000)
+}
+
+func plural(n uint64, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return count(n) + " " + noun + "s"
+}
