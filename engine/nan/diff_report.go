@@ -87,7 +87,7 @@ func (c *comparison) changes(pairs filePairs) []SiteChange {
 	}
 	slices.SortStableFunc(changes, func(x, y SiteChange) int {
 		return cmp.Or(falseFirst(x.Deliberate, y.Deliberate), cmp.Compare(x.rank(), y.rank()),
-			falseFirst(isBirth(y.Kind), isBirth(x.Kind)), cmp.Compare(gap(y.CountA, y.CountB), gap(x.CountA, x.CountB)))
+			byInterest(x.Kind, y.Kind), cmp.Compare(gap(y.CountA, y.CountB), gap(x.CountA, x.CountB)))
 	})
 	return changes
 }
@@ -284,28 +284,28 @@ func (c *comparison) judgePair(d DiffFigures, changes []SiteChange, partial bool
 		quiet[side], _ = r.judgeQuiet(c.sides[side])
 	}
 	switch {
+	case a.faults == 0 && b.faults == 0 && len(c.options.Kinds) == 0 && quiet == [2]finding.Verdict{finding.Pass, finding.Pass}:
+		return finding.Pass, "Neither run has a NaN or an Inf, deliberate tests aside."
+	case a.faults == 0 && b.faults == 0:
+		return finding.Inconclusive, "Neither log has a NaN or Inf event to compare."
 	case len(s.sentences) > 0:
 		return finding.Fail, strings.Join(s.sentences, " ")
 	case d.A != d.B:
 		return finding.Fail, fmt.Sprintf("The counts differ where no site was kept: a has %s, and b has %s.", a.account(), b.account())
 	case d.ChangedEdges > 0:
 		return finding.Fail, fmt.Sprintf("The sites and counts are the same, but the calls or operations differ on %s of the stack graph.", finding.Plural(d.ChangedEdges, "edge"))
-	case a.total() == 0 && (quiet != [2]finding.Verdict{finding.Pass, finding.Pass} || len(c.options.Kinds) > 0):
-		return finding.Inconclusive, "Neither log has an event to compare."
-	case a.total() == 0:
-		return finding.Pass, "Neither run has a NaN or an Inf."
 	}
 	same := fmt.Sprintf("Both runs have the same %s, at %s", plural(a.total(), "event"), finding.Plural(int64(len(changes)), "site"))
 	switch {
-	case c.runs[0].cutOff() || c.runs[1].cutOff():
-		return finding.Inconclusive, same + ", but a log is cut off."
+	case c.runs[0].any(isFlawed) || c.runs[1].any(isFlawed):
+		return finding.Inconclusive, same + ", but a log is cut off or damaged."
 	case partial || a.unlisted > 0 || b.unlisted > 0:
 		return finding.Inconclusive, same + ", but there were too many stacks to compare them all."
-	case a.faults > 0:
-		return finding.Pass, same + ". They agree, but neither is free of NaN or Inf."
 	}
-	return finding.Pass, same + "."
+	return finding.Pass, same + ". They agree, but neither is free of NaN or Inf."
 }
+
+func isFlawed(l *logReader) bool { return l.CutOff || l.Damaged > 0 }
 
 // judgeSplit has the verdict of the run itself, since its parts are bound to differ.
 func (c *comparison) judgeSplit(d DiffFigures, changes []SiteChange) (finding.Verdict, string) {
@@ -328,7 +328,7 @@ func (c *comparison) judgeSplit(d DiffFigures, changes []SiteChange) (finding.Ve
 	case later.total() == 0:
 		s.say("No event comes after those.")
 	case d.OnlyInB > 0:
-		s.say("New in the later %s: %s.", count(later.total()), leading(changes, onlyInB, d.OnlyInB))
+		s.say("New in the %s: %s.", plural(later.total(), "later event"), leading(changes, onlyInB, d.OnlyInB))
 	default:
 		s.say("No new site appears after the first %s.", plural(early.total(), "event"))
 	}

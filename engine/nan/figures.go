@@ -46,7 +46,7 @@ type Figures struct {
 	// Story is what the headline tells, in order.
 	Story []Step `json:"story,omitempty"`
 	// Records is the length of the timeline, and Timeline its start.
-	Records  int64   `json:"records"`
+	Records  int64    `json:"records"`
 	Timeline Timeline `json:"timeline,omitempty"`
 	// Ordered means that the timeline is in the order in which things happened.
 	Ordered bool `json:"ordered"`

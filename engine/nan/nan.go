@@ -59,7 +59,9 @@ func (o Options) check() error {
 	return nil
 }
 
-func (o Options) takes(kind EventKind) bool { return len(o.Kinds) == 0 || slices.Contains(o.Kinds, kind) }
+func (o Options) takes(kind EventKind) bool {
+	return len(o.Kinds) == 0 || slices.Contains(o.Kinds, kind)
+}
 
 func (o Options) mostNodes() int {
 	if o.Nodes == 0 {

@@ -27,7 +27,7 @@ func report(request finding.Request, options requestOptions, r *run, t *tally) (
 		f.Verdict, f.Headline = r.judgeQuiet(t)
 	} else {
 		s := t.tell()
-		if len(sites) > 0 && !r.any(func(l *logReader) bool { return l.records > 0 && l.Format != logs.FPChecker }) {
+		if len(sites) > 0 && r.onlyCounts() {
 			s = tellUnordered(sites)
 		}
 		if figures.CutOff {
@@ -43,7 +43,7 @@ func report(request finding.Request, options requestOptions, r *run, t *tally) (
 	f.Evidence.Facts = append(f.Evidence.Facts, finding.Fact{Label: "Events", Value: t.account()}, finding.Fact{Label: "Read", Value: r.account()})
 	f.Evidence.Facts = append(f.Evidence.Facts, r.totals()...)
 	f.Evidence.Tables = siteTables(sites)
-	if len(t.graph.edges) > 0 {
+	if len(t.graph.edges) > 0 && !r.onlyCounts() {
 		f.Evidence.Graphs = []finding.Graph{t.graph.export("Coalesced stacks"+options.ofKinds(), options.mostNodes(), busiest)}
 	}
 	f.Evidence.Notes = slices.Concat(r.notes(), t.notes(figures))
@@ -67,6 +67,11 @@ func (o Options) ofKinds() string {
 func (r *run) any(match func(*logReader) bool) bool { return slices.ContainsFunc(r.logs, match) }
 
 func (r *run) cutOff() bool { return r.any(func(l *logReader) bool { return l.CutOff }) }
+
+// onlyCounts reports whether the logs have neither order nor stacks.
+func (r *run) onlyCounts() bool {
+	return !r.any(func(l *logReader) bool { return l.records > 0 && l.Format != logs.FPChecker })
+}
 
 func (r *run) inputs() []finding.Input {
 	inputs := make([]finding.Input, len(r.logs))
@@ -234,7 +239,7 @@ func (r *run) notes() (notes []string) {
 	if len(runs) > 1 {
 		notes = append(notes, fmt.Sprintf("By their names the files are from %d runs, which are added together. nan diff compares two.", len(runs)))
 	}
-	if !r.ordered() && r.any(func(l *logReader) bool { return l.Format != logs.FPChecker && l.records > 0 }) {
+	if !r.ordered() && !r.onlyCounts() {
 		notes = append(notes, "The order of events between files is not known.")
 	}
 	if r.any(func(l *logReader) bool { return l.Swapped }) {
@@ -285,15 +290,19 @@ func (t *tally) notes(figures Figures) (notes []string) {
 
 const partialGraph = "There are too many different stacks to keep, so the graph lacks some frames and calls."
 
-// siteTables lead with births and kills, which are where a fault is mended.
+// byInterest puts births and kills first, which are where a fault is mended.
+func byInterest(a, b EventKind) int {
+	order := []EventKind{Injected, Gen, Kill, Seen, Prop}
+	return slices.Index(order, a) - slices.Index(order, b)
+}
+
 func siteTables(sites []Site) (tables []finding.Table) {
 	columns := []finding.Column{
 		{Name: "Kind"}, {Name: "Site"}, {Name: "Function"}, {Name: "By"}, {Name: "Count", Numeric: true}, {Name: "NaN", Numeric: true}, {Name: "Inf", Numeric: true},
 	}
 	faults := finding.Table{ID: "sites", Title: "Sites", Columns: columns, Essential: 10}
 	tests := finding.Table{ID: "deliberate", Title: "Deliberate tests", Columns: columns}
-	rank := func(s Site) int { return slices.Index([]EventKind{Injected, Gen, Kill, Seen, Prop}, s.Kind) }
-	for _, s := range slices.SortedStableFunc(slices.Values(sites), func(a, b Site) int { return rank(a) - rank(b) }) {
+	for _, s := range slices.SortedStableFunc(slices.Values(sites), func(a, b Site) int { return byInterest(a.Kind, b.Kind) }) {
 		table := &faults
 		if s.Deliberate {
 			table = &tests

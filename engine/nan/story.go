@@ -113,6 +113,8 @@ func where(e *Event) string {
 	}
 }
 
+const sameLine = "on the same line"
+
 // whereFrom is as short as it can be for a reader who has just been told of another event.
 func whereFrom(e, other *Event) string {
 	site, ok := e.Site()
@@ -123,7 +125,7 @@ func whereFrom(e, other *Event) string {
 		return "in the same kernel"
 	case site.File == "" || site.Line == 0:
 	case site.Line == told.Line:
-		return "on the same line"
+		return sameLine
 	default:
 		return "on line " + strconv.Itoa(site.Line)
 	}
@@ -262,7 +264,11 @@ func (t *tally) tellKills(s *story, first *Event) {
 	if example.Op != "" {
 		sentence += " by " + quoted(example.Op)
 	}
-	if sentence += " " + whereFrom(example, first); all > counts[worst] {
+	place := whereFrom(example, first)
+	if place == sameLine { // which could be taken for the source's
+		place = "on line " + strconv.Itoa(worst.place.Line)
+	}
+	if sentence += " " + place; all > counts[worst] {
 		sentence += ", and " + times(all-counts[worst]) + " elsewhere"
 	}
 	s.say("%s.", sentence)

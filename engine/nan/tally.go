@@ -18,7 +18,7 @@ const (
 // Bounds on what a finding holds.
 const (
 	mostSites    = 1000 // of each kind
-	mostStacks   = 200 // the sites of each kind whose first event keeps its whole stack
+	mostStacks   = 200  // the sites of each kind whose first event keeps its whole stack
 	mostTimeline = 200
 	mostOps      = 4
 )
@@ -35,8 +35,8 @@ type tally struct {
 	// converted counts the kills that left a NaN or an Inf.
 	converted uint64
 
-	groups           []*group // by first appearance
-	byKey            map[groupKey]*group
+	groups            []*group // by first appearance
+	byKey             map[groupKey]*group
 	size, exampleSize [len(allKinds)]int
 	// routes has, by a trace's ID, what its records were last added to.
 	routes []route

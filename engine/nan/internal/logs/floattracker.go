@@ -146,7 +146,7 @@ func startOfCSTG(line string) (class event.Class, first string, ok bool) {
 	}
 	// A program may print "[NaN] found at step:3" of its own.
 	frame, ok := parseFrame(first)
-	return class, first, ok && first != line && (isJuliaFile(frame.File) || strings.HasSuffix(frame.File, ".go"))
+	return class, first, ok && first != line && (isJuliaFile(frame.File) || isGoFile(frame.File))
 }
 
 func (p *Parser) parseCSTG(class event.Class, first string, second int) (end int, lines int64) {
@@ -276,7 +276,7 @@ func parseFrame(line string) (frame event.Frame, ok bool) {
 	}
 	file, number, numbered := splitPlace(strings.TrimSuffix(line[at+len(" at "):], " [inlined]"))
 	frame = event.Frame{Function: line[:at], File: file, Line: number}
-	if strings.HasSuffix(file, ".go") {
+	if isGoFile(file) {
 		return frame, true
 	}
 	frame.Function = juliaName(frame.Function)

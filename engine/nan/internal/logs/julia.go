@@ -37,7 +37,7 @@ func isJuliaFile(path string) bool {
 
 func isTest(op string) bool {
 	switch op {
-	case "isnan", "isinf", "isfinite", "issubnormal", "IsNaN", "IsInf":
+	case "isnan", "isinf", "isfinite", "issubnormal":
 		return true
 	}
 	return false
@@ -58,8 +58,8 @@ func markLibraries(trace *Trace) {
 		frame := &frames[i]
 		tracker := isTracker(frame.File)
 		switch {
-		case strings.HasSuffix(frame.File, ".go"):
-			tracker = isGoTracker(frame.Function)
+		case isGoFile(frame.File):
+			tracker = isGoTracker(*frame)
 			frame.Library = tracker || isGoLibrary(*frame)
 		case located && strings.HasPrefix(frame.File, "./"):
 			// Where users' paths are absolute, only Base's are relative.
@@ -72,9 +72,6 @@ func markLibraries(trace *Trace) {
 		}
 		name := frame.Function
 		if tracker && trace.Tracker == i {
-			if strings.HasSuffix(frame.File, ".go") {
-				name = name[strings.LastIndexByte(name, '.')+1:]
-			}
 			if trace.Tracker++; trace.op == "" {
 				trace.op = name
 			}

@@ -144,13 +144,17 @@ func fillOwn(trace *Trace, text string) {
 			return
 		}
 		frame := event.Frame{Function: ownField(function), File: file, Line: line}
-		frame.Library = len(trace.Frames) > 0 && (isGoLibrary(frame) || isGoTracker(frame.Function))
+		frame.Library = len(trace.Frames) > 0 && (isGoLibrary(frame) || isGoTracker(frame))
 		trace.Frames, text = append(trace.Frames, frame), rest
 	}
 }
 
-func isGoTracker(function string) bool {
-	return strings.Contains(function, "/engine/nan/track.") || strings.Contains(function, "/_ulpscope/")
+func isGoFile(path string) bool {
+	return strings.HasSuffix(path, ".go") || strings.HasSuffix(path, ".s")
+}
+
+func isGoTracker(frame event.Frame) bool {
+	return frame.File == "ulpscope/engine/nan/track/operations.go" || strings.Contains(frame.Function, "/engine/nan/track.") || strings.Contains(frame.Function, "/_ulpscope/")
 }
 
 // goLibraries are the top folders of those parts of Go's standard library that call users' code.

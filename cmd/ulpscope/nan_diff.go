@@ -1,0 +1,67 @@
+package main
+
+import (
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/nan"
+	"github.com/ulpscope/ulpscope/panes"
+	nanpane "github.com/ulpscope/ulpscope/panes/nan"
+)
+
+const nanDiffHelp = `Compare the sites and the coalesced stack graphs of two runs, each a log or a
+folder of logs. Given one run, compare its early part with the rest, to see where
+an instability starts. With --split, all the inputs are one run.
+
+Exit status for two runs: 0 the same events, 1 different, 2 trouble, 3 inconclusive.
+For one run it is that of nan log.`
+
+const nanDiffExamples = `  ulpscope nan diff before/ after/ --graph change.dot
+  ulpscope nan diff run_error_log.txt --kind gen
+  ulpscope nan diff run_cstg_*.txt --split 25%`
+
+func nanDiffAnalysis() panes.Analysis {
+	return panes.Analysis{
+		Kind: nan.DiffKind, Title: "NaN diff", Run: nan.RunDiff, NewPane: nanpane.New,
+		OnlyReads: func(finding.Request) bool { return true },
+	}
+}
+
+func (a *app) nanDiffCommand() *cobra.Command {
+	var (
+		out   outputs
+		flags nanFlags
+		split string
+	)
+	cmd := &cobra.Command{
+		Use:     "diff A [B]",
+		Short:   "Compare two NaN logs, or the early part of one with the rest",
+		Long:    nanDiffHelp,
+		Example: nanDiffExamples,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			request, err := nan.NewDiffRequest(args, nan.DiffOptions{Options: flags.options(), Split: split})
+			if err != nil {
+				return usageError(cmd, "%w", err)
+			}
+			readsTwice := (len(args) == 1 || split != "") && slices.ContainsFunc(request.Inputs, isStream)
+			inputs := input.NewSet(input.Options{Stdin: a.stdin, Keep: readsTwice || out.interactive || out.embed, Hash: out.save != ""})
+			defer closeInputs(inputs)
+			return a.analyseWithGraph(cmd, inputs, out, request, flags.graph)
+		},
+	}
+	cmd.Flags().StringVar(&split, "split", "", "end the early part of each log after `N` records, or N% of them (default 10%)")
+	completeWords(cmd, "split")
+	flags.add(cmd, "compare only these `KINDS`: gen, prop, kill, injected or seen")
+	out.addFlags(cmd)
+	return cmd
+}
+
+// isStream reports whether an input is anything but a local file.
+func isStream(name string) bool {
+	info, err := os.Stat(name)
+	return name == "-" || err != nil || !info.Mode().IsRegular()
+}
