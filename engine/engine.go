@@ -4,6 +4,7 @@ package engine
 
 import (
 	"context"
+	"io"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
@@ -24,6 +25,15 @@ type Env struct {
 	// Browse, if set, is handed the analysis's live row source as soon as there
 	// is one. The source grows during the run. Inputs must have been made with Keep.
 	Browse func(source any)
+	// Console, if set, goes to the user's program, where the request is to run one.
+	// Otherwise that program is kept off the terminal.
+	Console *Console
+}
+
+// Console is a program's standard streams.
+type Console struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
 }
 
 // Progress counts the work dealt with. Total is 0 where it is unknown.

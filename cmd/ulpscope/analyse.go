@@ -58,6 +58,9 @@ func (a *app) analyseFrom(cmd *cobra.Command, inputs *input.Set, out outputs, re
 		session.Entries = append(session.Entries, sessions.NewEntry(f))
 	}
 	a.attempt.save = "" // the session has every finding
+	if out.runsProgram {
+		ctx = context.WithoutCancel(ctx)
+	}
 	return a.deliver(ctx, &session, out)
 }
 
@@ -80,7 +83,14 @@ func (a *app) produce(ctx context.Context, request finding.Request, inputs *inpu
 	go sessions.ThisHost() // some kernels take 10 ms to name the processor
 	progress := newProgressLine(a.stderr, !out.quiet && isTerminal(a.stderr))
 	defer progress.clear()
-	f, err := analysis.Run(ctx, request, engine.Env{Inputs: inputs, Progress: progress.advance})
+	env := engine.Env{Inputs: inputs, Progress: progress.advance}
+	if out.runsProgram {
+		env.Console, env.Progress = &engine.Console{Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr}, nil
+	}
+	f, err := analysis.Run(ctx, request, env)
+	if out.runsProgram && err == nil {
+		ctx = context.WithoutCancel(ctx)
+	}
 	if ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)) {
 		// A signal also stops whatever feeds a pipe, and its early end is no result.
 		return nil, context.Cause(ctx)

@@ -24,6 +24,9 @@ type outputs struct {
 	failures string
 	// noVerdict is for a command whose finding describes and doesn't judge.
 	noVerdict bool
+	// runsProgram is for a command that runs the user's program. That keeps the standard streams,
+	// so the report goes to standard error; and a signal stops only it, so there is still a report.
+	runsProgram bool
 }
 
 func (o *outputs) addFlags(cmd *cobra.Command) {
@@ -75,6 +78,9 @@ func (a *app) deliver(ctx context.Context, session *sessions.Session, out output
 	a.verdict = session.Verdict()
 	if out.quiet {
 		return nil
+	}
+	if out.runsProgram {
+		a.stdout = a.stderr
 	}
 	format := report.Text
 	if out.json {

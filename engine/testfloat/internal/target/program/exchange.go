@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ulpscope/ulpscope/engine/internal/family"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
 )
 
@@ -48,9 +49,9 @@ func (p *program) exchange(ctx context.Context, spec vector.Spec, vectors []vect
 
 	cmd := exec.CommandContext(ctx, p.path, slices.Concat(p.args, arguments(spec))...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.Dir, bytes.NewReader(input), x, &x.stderr
-	cmd.Cancel = func() error { return killFamily(cmd.Process) }
+	cmd.Cancel = func() error { return family.Kill(cmd.Process) }
 	cmd.WaitDelay = time.Second // a child that it left behind may hold the pipes open
-	setApart(cmd)
+	family.SetApart(cmd)
 
 	expired := make(chan struct{}, 1)
 	timer := time.AfterFunc(p.Timeout, func() {
@@ -67,7 +68,7 @@ func (p *program) exchange(ctx context.Context, spec vector.Spec, vectors []vect
 		return x
 	}
 	_ = cmd.Wait() // the state and the count of answers say more
-	killOrphans(cmd.Process)
+	family.KillOrphans(cmd.Process)
 	x.state = cmd.ProcessState
 	x.timedOut = len(expired) > 0 && !x.state.Success()
 	// A last line may lack its newline, unless a crash cut it short.

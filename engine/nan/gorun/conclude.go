@@ -1,0 +1,170 @@
+package gorun
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/nan"
+	"github.com/ulpscope/ulpscope/engine/nan/internal/instrument"
+)
+
+// run is what is known of a run besides its log.
+type run struct {
+	options   Options
+	program   *instrument.Program
+	injecting bool
+	outcome   instrument.Outcome
+	output    tail
+}
+
+const mostGaps = 200
+
+// conclude adds the run to the finding of its log.
+func (r *run) conclude(f *finding.Finding) error {
+	logged, err := finding.FiguresOf[nan.Figures](f)
+	if err != nil {
+		return err
+	}
+	for i := range logged.Logs {
+		logged.Logs[i].Name = cmp.Or(r.options.Log, "the run")
+	}
+	gaps := slices.Clone(r.program.Gaps)
+	slices.SortStableFunc(gaps, func(a, b Gap) int { return rank(a) - rank(b) })
+	figures := Figures{
+		Figures: logged, ExitStatus: r.outcome.Status, Signal: r.outcome.Signal, Mismatches: r.outcome.Mismatches,
+		Operations: r.program.Operations, Packages: r.program.Packages, Unseen: append([]Gap{}, gaps[:min(len(gaps), mostGaps)]...),
+	}
+	if r.outcome.TimedOut {
+		figures.Stopped = "timeout"
+	} else if r.outcome.Interrupted {
+		figures.Stopped = "interrupt"
+	}
+	if f.Verdict != finding.Fail {
+		f.Verdict, f.Headline = r.withoutEvents(logged.Deliberate, gaps)
+	} else if !r.outcome.Succeeded() {
+		f.Headline += " Then " + r.ending() + "."
+	}
+	if len(r.outcome.Mismatches) > 0 {
+		f.Headline = "The replay no longer matches its recording. " + f.Headline
+	}
+	r.addEvidence(&f.Evidence, logged.Counts, gaps)
+	return f.SetFigures(figures)
+}
+
+// rank puts whole files before single operations.
+func rank(g Gap) int {
+	return -slices.Index([]string{instrument.Cgo, instrument.Assembly, instrument.Untracked}, g.Reason)
+}
+
+func (r *run) ending() string {
+	switch o := r.outcome; {
+	case o.TimedOut:
+		return "the program was stopped at its time limit of " + r.options.Timeout
+	case o.Interrupted:
+		return "the program was interrupted"
+	case o.Signal != "":
+		return fmt.Sprintf("a signal ended the program (%s)", o.Signal)
+	}
+	return fmt.Sprintf("the program failed with exit status %d", r.outcome.Status)
+}
+
+func (r *run) withoutEvents(deliberate uint64, gaps []Gap) (finding.Verdict, string) {
+	const none = "No NaN or Inf was seen, but "
+	switch untracked := packagesWith(gaps, instrument.Untracked); {
+	case !r.outcome.Succeeded():
+		return finding.Inconclusive, none + r.ending() + "."
+	case untracked != "":
+		return finding.Inconclusive, none + untracked + " could not be tracked."
+	case !r.outcome.Tracked:
+		return finding.Inconclusive, "Nothing was checked: no tracked floating-point operation ran."
+	case r.injecting:
+		return finding.Inconclusive, "Nothing was injected, and no NaN or Inf was seen."
+	}
+	headline := "No NaN or Inf in " + r.tracked()
+	if deliberate > 0 {
+		headline += ", apart from " + finding.Plural(int64(min(deliberate, 1<<62)), "deliberate use")
+	}
+	for _, reason := range []string{instrument.Assembly, instrument.Cgo} {
+		if where := packagesWith(gaps, reason); where != "" {
+			headline += fmt.Sprintf(". The %s in %s was not seen", strings.Replace(reason, instrument.Cgo, "C code", 1), where)
+		}
+	}
+	return finding.Pass, headline + "."
+}
+
+func (r *run) tracked() string {
+	return finding.Plural(int64(r.program.Operations), "tracked operation") + " of " + finding.Plural(int64(r.program.Packages), "package")
+}
+
+// packagesWith names one package, counts several, and is empty for none.
+func packagesWith(gaps []Gap, reason string) string {
+	var names []string
+	for _, g := range gaps {
+		if g.Reason == reason && !slices.Contains(names, g.Package) {
+			names = append(names, g.Package)
+		}
+	}
+	if len(names) > 1 {
+		return finding.Plural(int64(len(names)), "package")
+	}
+	return strings.Join(names, "")
+}
+
+func (r *run) addEvidence(e *finding.Evidence, counts nan.Counts, gaps []Gap) {
+	e.Facts = append(e.Facts, finding.Fact{Label: "Tracked", Value: r.tracked() + ", not the standard library"})
+	if r.injecting && counts.Injected == 0 && r.options.Replay == "" {
+		e.Notes = append(e.Notes, "No operation was chosen for an injection. Check the filters, or shorten the odds.")
+	}
+	if r.options.Record != "" && counts.Injected > 0 {
+		again, _ := NewRequest(Options{Command: r.options.Command, Replay: r.options.Record, Timeout: r.options.Timeout})
+		e.Facts = append(e.Facts, finding.Fact{Label: "Replay", Value: again.CommandLine()})
+	}
+	if slices.ContainsFunc(gaps, func(g Gap) bool { return g.Reason == instrument.Assembly && strings.HasPrefix(g.Package, "gonum.org/") }) {
+		e.Notes = append(e.Notes, "gonum's assembly is not tracked. Give go -tags noasm to use its Go twin.")
+	}
+	if len(gaps) > 0 {
+		table := finding.Table{
+			ID: "unseen", Title: "Not seen", Omitted: int64(max(len(gaps)-mostGaps, 0)),
+			Columns: []finding.Column{{Name: "Package"}, {Name: "What"}, {Name: "Count", Numeric: true}, {Name: "First"}},
+		}
+		for _, g := range gaps[:min(len(gaps), mostGaps)] {
+			table.Rows = append(table.Rows, []string{g.Package, g.Reason, finding.Count(int64(g.Count)), g.First})
+		}
+		e.Tables = append(e.Tables, table)
+	}
+	if table := r.output.table(); table.Rows != nil {
+		e.Tables = append(e.Tables, table)
+	}
+}
+
+// tail keeps the end of a program's output.
+type tail struct {
+	text  []byte
+	lines int64
+}
+
+const (
+	tailBytes = 16 << 10
+	tailLines = 40
+)
+
+func (t *tail) Write(text []byte) (int, error) {
+	t.lines += int64(bytes.Count(text, []byte("\n")))
+	t.text = append(t.text, text...)
+	t.text = t.text[max(len(t.text)-tailBytes, 0):]
+	return len(text), nil
+}
+
+func (t *tail) table() finding.Table {
+	table := finding.Table{ID: "output", Title: "The end of the program's output", Columns: []finding.Column{{Name: "Line"}}}
+	for line := range strings.Lines(string(t.text)) {
+		table.Rows = append(table.Rows, []string{strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")})
+	}
+	table.Rows = table.Rows[max(len(table.Rows)-tailLines, 0):]
+	table.Omitted = max(t.lines-int64(len(table.Rows)), 0)
+	return table
+}
