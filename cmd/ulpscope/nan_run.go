@@ -45,7 +45,8 @@ func (a *app) nanRunCommand() *cobra.Command {
 			if err != nil {
 				return usageError(cmd, "%w", err)
 			}
-			files := slices.Concat(out.reports, []string{out.save, options.Log, options.Record, options.Replay})
+			a.attempt = attempt{request: request, reports: out.reports, save: out.save, protected: []string{options.Replay}}
+			files := slices.Concat(out.reports, []string{out.save, options.Log, options.Record})
 			if err := a.checkOverlap(slices.DeleteFunc(files, func(name string) bool { return name == "" }), true); err != nil {
 				return err
 			}
