@@ -22,12 +22,14 @@ type Float[P Precision] struct {
 	value float64 // one that P can hold
 }
 
-// The tracked types.
-type (
-	F16 = Float[Half]
-	F32 = Float[float32]
-	F64 = Float[float64]
-)
+// F16 is a tracked binary16, whose largest finite value is 65504.
+type F16 = Float[Half]
+
+// F32 is a tracked float32.
+type F32 = Float[float32]
+
+// F64 is a tracked float64.
+type F64 = Float[float64]
 
 // New rounds x to precision P. Overflow is an event; a NaN or an Inf that is handed in is not.
 func New[P Precision](x float64) Float[P] {

@@ -48,7 +48,7 @@ type Options struct {
 	Inject Injection
 }
 
-// Every, as Options.PerSite, logs each event, however many there are.
+// Every is the Options.PerSite that logs each event, however many there are.
 const Every = -1
 
 // CSTG configures the input of the CSTG tools, which draw coalesced stack trace graphs.

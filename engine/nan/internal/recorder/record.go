@@ -112,9 +112,10 @@ const (
 func appendFields(line []byte, fields ...string) []byte {
 	for _, field := range fields {
 		line = append(line, '\t')
-		if field == "" {
+		switch field {
+		case "":
 			line = append(line, '-') // so that an editor that trims lines loses nothing
-		} else if field == "-" {
+		case "-":
 			line = append(line, '\\')
 		}
 		for i := 0; i < len(field); i++ {

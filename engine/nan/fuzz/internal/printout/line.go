@@ -76,7 +76,7 @@ func tokenize(text string) (tokens []string) {
 
 // nonFinite takes Go's spellings with a unit after them, as in NaNkg, and others' alone.
 func nonFinite(token string) bool {
-	if strings.Contains(token, "NaN") && !strings.ContainsFunc(token[:strings.Index(token, "NaN")], unicode.IsLetter) ||
+	if before, _, found := strings.Cut(token, "NaN"); found && !strings.ContainsFunc(before, unicode.IsLetter) ||
 		strings.HasPrefix(token, "+Inf") || strings.HasPrefix(token, "-Inf") {
 		return true
 	}
