@@ -48,12 +48,20 @@ type loader struct {
 	// standard reads the compiler's summaries of the standard library, or is nil.
 	standard   types.Importer
 	standardMu sync.Mutex
+	// cgoTypes has the declarations that cgo generated, by import path.
+	cgoTypes map[string][]byte
 }
 
 func (t *tool) rewriteAll(ctx context.Context, packages []*listed, home home) ([]*unit, error) {
-	l := &loader{tool: t, home: home, fset: token.NewFileSet(), units: map[*listed][]*unit{}, check: map[string]func() *types.Package{}}
+	l := &loader{
+		tool: t, home: home, fset: token.NewFileSet(),
+		units: map[*listed][]*unit{}, check: map[string]func() *types.Package{}, cgoTypes: map[string][]byte{},
+	}
 	units := l.divide(packages)
 	if err := l.findStandard(ctx, packages); err != nil {
+		return nil, err
+	}
+	if err := l.findCgoTypes(ctx, packages); err != nil {
 		return nil, err
 	}
 	for _, p := range packages {
@@ -136,16 +144,21 @@ func (l *loader) load(p *listed) *types.Package {
 	}
 	files, syntax, parsed := l.parse(p)
 	understood := true
+	var c *types.Package
 	config := types.Config{
 		Importer: importFunc(func(path string) (*types.Package, error) {
+			if path == "C" && c != nil {
+				return c, nil
+			}
 			if check := l.check[cmp.Or(p.ImportMap[path], path)]; check != nil && check() != nil {
 				return check(), nil
 			}
 			return nil, os.ErrNotExist
 		}),
-		IgnoreFuncBodies: l.units[p] == nil, FakeImportC: true, Sizes: types.SizesFor("gc", l.env.GOARCH),
+		IgnoreFuncBodies: l.units[p] == nil, Sizes: types.SizesFor("gc", l.env.GOARCH),
 		Error: func(error) { understood = p.CgoFiles != nil },
 	}
+	c = l.packageC(p, config)
 	info := rewrite.NewInfo()
 	checked, _ := config.Check(p.path(), l.fset, syntax, info)
 	for _, u := range l.units[p] {

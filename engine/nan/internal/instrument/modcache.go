@@ -85,7 +85,7 @@ type replacer interface {
 }
 
 // replaceModules points the modules at their aliases: in our copy of go.mod, or in an overlay on go.work.
-func (t *tool) replaceModules(modules []*module, files map[string][]byte) error {
+func (t *tool) replaceModules(modules []*listedModule, files map[string][]byte) error {
 	if modules == nil {
 		return nil
 	}

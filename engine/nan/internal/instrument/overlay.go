@@ -131,7 +131,7 @@ func (t *tool) findHome(ctx context.Context) (home, error) {
 	if err != nil {
 		return home{}, failedBuild(err)
 	}
-	modules, err := decodeAll[module](text)
+	modules, err := decodeAll[listedModule](text)
 	for _, m := range modules {
 		fallback.goVersion = "go" + cmp.Or(m.GoVersion, "1.16")
 		if m.Dir != "" && !strings.Contains("/"+m.Path+"/", "/internal/") {
@@ -146,7 +146,7 @@ func (t *tool) writeOverlay(units []*unit, home home) error {
 	if err != nil {
 		return err
 	}
-	var moved []*module
+	var moved []*listedModule
 	for _, u := range units {
 		if u.result.Sites == nil {
 			continue

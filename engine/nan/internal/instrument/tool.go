@@ -141,17 +141,17 @@ type listed struct {
 	ImportPath, Name, Dir, Export string
 	Standard, DepOnly             bool
 	GoFiles, CgoFiles, SFiles     []string
-	Imports                       []string
+	CompiledGoFiles               []string
 	ImportMap                     map[string]string
-	Module                        *module
+	Module                        *listedModule
 	Error                         *struct{ Pos, Err string }
 }
 
-type module struct {
+type listedModule struct {
 	Path, Version, Dir, GoMod, GoVersion string
 }
 
-const listedFields = "-json=ImportPath,Name,Dir,Export,Standard,DepOnly,GoFiles,CgoFiles,SFiles,Imports,ImportMap,Module,Error"
+const listedFields = "-json=ImportPath,Name,Dir,Export,Standard,DepOnly,GoFiles,CgoFiles,SFiles,ImportMap,Module,Error"
 
 func (p *listed) path() string {
 	path, _, _ := strings.Cut(p.ImportPath, " ")
