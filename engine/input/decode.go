@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"slices"
+
+	"github.com/ulpscope/ulpscope/engine/internal/npy"
 )
 
 const (
@@ -24,7 +26,8 @@ type layout struct {
 
 // decode stacks up the readers that turn stored bytes into text. Its choices
 // depend on the bytes alone, not on how they arrive, so a replay gives the same text.
-func decode(stored io.Reader, name string) (io.Reader, layout, error) {
+// With arrays, a .npy file is only decompressed.
+func decode(stored io.Reader, name string, arrays bool) (io.Reader, layout, error) {
 	text := &peeker{reader: stored}
 	layers := []*peeker{text}
 	var found layout
@@ -35,6 +38,9 @@ func decode(stored io.Reader, name string) (io.Reader, layout, error) {
 		}
 	}
 	convert(decompress(text, name))
+	if arrays && string(text.peek(len(npy.Magic))) == npy.Magic {
+		return text, found, nil
+	}
 	convert(narrow(text))
 	if err := refuseBinary(text.peek(headSize)); err != nil {
 		return nil, found, err

@@ -180,7 +180,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add(stored)
 	}
 	read := func(stored io.Reader) (string, error) {
-		reader, _, err := decode(stored, "")
+		reader, _, err := decode(stored, "", false)
 		if err != nil {
 			return "", err
 		}

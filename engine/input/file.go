@@ -46,14 +46,19 @@ type File struct {
 // Text waits for the first 4 KB, and refuses a binary input by them. It can be
 // called again, also after ctx has ended, except on a stream without Keep.
 // The reader's errors are final, and never wrap io.EOF or io.ErrUnexpectedEOF.
-func (f *File) Text(ctx context.Context) (io.Reader, error) {
+func (f *File) Text(ctx context.Context) (io.Reader, error) { return f.content(ctx, false) }
+
+// TextOrArray is [File.Text], except that a NumPy .npy file is let through, with only its compression undone.
+func (f *File) TextOrArray(ctx context.Context) (io.Reader, error) { return f.content(ctx, true) }
+
+func (f *File) content(ctx context.Context, arrays bool) (io.Reader, error) {
 	stored, err := f.readStored(ctx)
 	if err != nil {
 		return nil, err
 	}
 	f.latest.Store(stored)
 	text := &checkedReader{file: f, stored: stored}
-	decoded, found, err := decode(stored, f.info.Name)
+	decoded, found, err := decode(stored, f.info.Name, arrays)
 	if err != nil {
 		return nil, text.fail(err)
 	}
@@ -94,6 +99,9 @@ func (f *File) Progress() (done, total int64) {
 	_, total, _ = f.source.extent()
 	return done, total
 }
+
+// Rereadable reports whether [File.Text] can be called again.
+func (f *File) Rereadable() bool { return f.keep || f.info.Origin == finding.LocalFile }
 
 // Info describes the input without hashing it. A stream's size is what has arrived so far.
 func (f *File) Info() finding.Input {

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"sync"
+
+	"github.com/ulpscope/ulpscope/engine/internal/scratch"
 )
 
 // spool is a private temporary file that only grows. The file is made on the
@@ -30,7 +32,7 @@ func (s *spool) WriteAt(p []byte, off int64) (_ int, err error) {
 		return len(p), nil
 	}
 	if s.file == nil {
-		s.file, err = createSpoolFile()
+		s.file, err = scratch.File()
 	}
 	if err == nil {
 		_, err = s.file.WriteAt(fresh, s.size)

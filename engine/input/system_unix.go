@@ -3,7 +3,6 @@
 package input
 
 import (
-	"errors"
 	"os"
 	"os/exec"
 	"syscall"
@@ -13,18 +12,6 @@ import (
 
 // controllingTerminal is where ssh asks its questions.
 const controllingTerminal = "/dev/tty"
-
-// createSpoolFile makes a file with no name, which lasts until it is closed or the process ends.
-func createSpoolFile() (*os.File, error) {
-	file, err := os.CreateTemp("", "ulpscope-spool-")
-	if err != nil {
-		return nil, err
-	}
-	if err := os.Remove(file.Name()); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return file, nil
-}
 
 // releaseFIFO ends our own blocked open of path, by being its writer for a moment.
 func releaseFIFO(path string) {

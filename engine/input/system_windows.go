@@ -1,10 +1,8 @@
 package input
 
 import (
-	"crypto/rand"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"syscall"
 
 	"golang.org/x/sys/windows"
@@ -12,12 +10,6 @@ import (
 
 // controllingTerminal is where ssh asks its questions.
 const controllingTerminal = "CONIN$"
-
-// createSpoolFile makes a file that lasts until it is closed or the process ends.
-func createSpoolFile() (*os.File, error) {
-	path := filepath.Join(os.TempDir(), "ulpscope-spool-"+rand.Text())
-	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL|windows.O_FILE_FLAG_DELETE_ON_CLOSE, 0o600)
-}
 
 // releaseFIFO has nothing to do: opening a Windows pipe doesn't wait for a writer.
 func releaseFIFO(string) {}

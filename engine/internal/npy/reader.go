@@ -1,0 +1,132 @@
+package npy
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/ulpscope/ulpscope/engine/ieee"
+)
+
+var errCutOff = errors.New("the array is cut off; copy or save it again")
+
+// sourceError marks an error of the underlying reader, which has named its input already.
+type sourceError struct{ error }
+
+// Reader reads an array's elements in the order in which they are stored.
+type Reader struct {
+	Header
+	name   string
+	source io.Reader
+	left   int64
+	buffer []byte
+}
+
+// NewReader reads the header from source, which errors call name.
+func NewReader(name string, source io.Reader) (*Reader, error) {
+	r := &Reader{name: name, source: source}
+	var err error
+	if r.Header, err = readHeader(source); err != nil {
+		return nil, r.explain(err)
+	}
+	r.left = r.Len()
+	return r, nil
+}
+
+// Next returns the bytes of up to n further elements, valid until the next call. After
+// the last it returns io.EOF, unless more follows the array, which would go unread.
+func (r *Reader) Next(n int) ([]byte, error) {
+	if r.left == 0 {
+		switch err := fill(r.source, make([]byte, 1)); {
+		case errors.Is(err, errCutOff):
+			return nil, io.EOF
+		case err != nil:
+			return nil, r.explain(err)
+		}
+		return nil, r.explain(errors.New("more data follows the array; save one array to a file"))
+	}
+	count := min(int64(n), r.left)
+	size := int(count) * r.Type.Size
+	r.buffer = slices.Grow(r.buffer[:0], size)[:size]
+	if err := fill(r.source, r.buffer); err != nil {
+		return nil, r.explain(err)
+	}
+	r.left -= count
+	return r.buffer, nil
+}
+
+func (r *Reader) explain(err error) error {
+	if source, ok := errors.AsType[sourceError](err); ok {
+		return source.error
+	}
+	return fmt.Errorf("%s: %w", r.name, err)
+}
+
+func fill(r io.Reader, p []byte) error {
+	_, err := io.ReadFull(r, p)
+	switch {
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return errCutOff
+	case err != nil:
+		return sourceError{err}
+	}
+	return nil
+}
+
+// Parts is how many numbers make an element: 2 if it is complex, or else 1.
+func (t Type) Parts() int {
+	if t.Kind == Complex {
+		return 2
+	}
+	return 1
+}
+
+// Format is that of t's numbers, if they are floating-point.
+func (t Type) Format() (format ieee.Format, ok bool) {
+	switch size := t.Size / t.Parts(); {
+	case t.Kind != Float && t.Kind != Complex:
+		return ieee.F64, false
+	case size == 2:
+		return ieee.F16, true
+	case size == 4:
+		return ieee.F32, true
+	}
+	return ieee.F64, true
+}
+
+// Bits is the stored number that raw starts with, zero-extended. A complex element holds two.
+func (t Type) Bits(raw []byte) uint64 {
+	size := t.Size / t.Parts()
+	var word [8]byte
+	copy(word[:], raw[:size])
+	x := binary.LittleEndian.Uint64(word[:])
+	if t.BigEndian {
+		return bits.ReverseBytes64(x) >> (64 - 8*size)
+	}
+	return x
+}
+
+// AppendFloats appends the numbers in raw, the real part first. Integers beyond 2^53 are rounded.
+func (t Type) AppendFloats(dst []float64, raw []byte) []float64 {
+	size := t.Size / t.Parts()
+	format, floating := t.Format()
+	for ; len(raw) >= size; raw = raw[size:] {
+		switch x := t.Bits(raw); {
+		case floating && format == ieee.F64:
+			dst = append(dst, math.Float64frombits(x))
+		case floating && format == ieee.F32:
+			dst = append(dst, float64(math.Float32frombits(uint32(x))))
+		case floating:
+			dst = append(dst, ieee.Value{Format: format, Bits: x}.Float64())
+		case t.Kind == Int:
+			dst = append(dst, float64(int64(x<<(64-8*size))>>(64-8*size)))
+		default:
+			dst = append(dst, float64(x))
+		}
+	}
+	return dst
+}
