@@ -1,0 +1,207 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/ulpscope/ulpscope/engine/internal/lines"
+	"github.com/ulpscope/ulpscope/engine/internal/numtext"
+)
+
+// part is a set of lines that hold the same columns: a grid, or a shape.
+type part struct {
+	key     string
+	columns []Column
+	prints  []Print
+	// line is the first, from 1.
+	line, rows int64
+}
+
+// scanner sorts the lines of a text into parts, and reads their numbers.
+type scanner struct {
+	name string
+	feed *lines.Feed
+	// line is the number of the latest line, and values are its numbers.
+	line   int64
+	values []float64
+	// current is the grid of the line before, if that was a row.
+	current *grid
+	// grids has the latest grid of each width, which goes on after a message.
+	grids    map[int]*grid
+	shapes   map[string]*shape
+	headings headings
+	settings settings
+
+	// What has been seen is listed while there is room, which counts columns.
+	listed    []*grid
+	shapeList []*shape
+	sequence  []int32
+	started   int
+	room      int
+
+	text    []byte
+	row     cells
+	scanned numtext.Line
+	numbers []numtext.Number
+}
+
+func newScanner(name string, text io.Reader) *scanner {
+	const room = 100_000
+	return &scanner{name: name, feed: lines.NewFeed(name, text), grids: map[int]*grid{}, shapes: map[string]*shape{}, room: room}
+}
+
+// event is a line with numbers, which are in the scanner's values.
+type event struct {
+	grid  *grid
+	shape *shape
+	// flaw says what is wrong with a line that should have been a row of grid.
+	flaw string
+	// unfinished says that the text ends inside the line.
+	unfinished bool
+}
+
+// next returns io.EOF at the end of the text.
+func (s *scanner) next() (event, error) {
+	for {
+		line, err := s.feed.LineAt(0)
+		if err != nil {
+			return event{}, err
+		}
+		if len(line) == 0 {
+			return event{}, io.EOF
+		}
+		s.text = s.feed.Take(s.text[:0], len(line), 1)
+		s.line++
+		var e event
+		if s.current != nil && s.readRow(s.current, s.text) {
+			e.grid = s.current
+		} else if bytes.IndexByte(s.text, 0) >= 0 {
+			return e, lines.BinaryError(s.name, s.line)
+		} else {
+			e = s.sort(bytes.TrimRight(s.text, "\r\n\x1a"))
+		}
+		e.unfinished = s.text[len(s.text)-1] != '\n'
+		if s.current = e.grid; e.grid != nil && e.flaw == "" {
+			g := e.grid
+			g.rising, g.latest = g.rising && (g.rows == 0 || s.values[0] > g.latest), s.values[0]
+			g.rows++
+			s.headings = s.headings[:0]
+		}
+		if e.grid != nil || e.shape != nil {
+			return e, nil
+		}
+	}
+}
+
+// sort is the slow path, for any line.
+func (s *scanner) sort(line []byte) event {
+	trimmed := bytes.TrimLeft(line, " \t\"\ufeff")
+	if len(bytes.Trim(trimmed, " \t,;|-=+_*\"")) == 0 {
+		return event{}
+	}
+	if text := bytes.TrimLeft(trimmed, "#%!@/"); len(text) < len(trimmed) && !bytes.HasPrefix(trimmed, []byte("#N/A")) {
+		s.settings.read(text)
+		s.headings.add(bytes.TrimLeft(text, " \t"), true)
+		return event{}
+	}
+	// A log's own lines are many, and needn't be tried as rows again.
+	const established = 16
+	if s.current == nil && len(s.sequence) > established {
+		s.scanned.Scan(line, hasOnlyCommas(line))
+		if known := s.shapes[string(s.scanned.Skeleton)]; known != nil && known.rows > established && s.scanned.Words > 0 && !s.mayHead(line) {
+			return s.takeShape(known, line)
+		}
+	}
+	s.cut(line)
+	if old := s.current; old != nil && s.row.texts == 0 && s.row.numbers > 0 && len(s.row.all) != len(old.columns) {
+		return event{grid: old, flaw: fmt.Sprintf("it has %d cells where the rows before have %d; correct the line or remove it", len(s.row.all), len(old.columns))}
+	}
+	if g := s.gridFor(); g != nil {
+		return event{grid: g, flaw: s.takeCells(g)}
+	}
+	known := s.shapeFor(line)
+	s.headings.add(line, false)
+	if known == nil {
+		return event{}
+	}
+	return s.takeShape(known, line)
+}
+
+// mayHead reports the header of a known grid, which may hold numbers.
+func (s *scanner) mayHead(line []byte) bool {
+	for _, g := range s.grids {
+		if len(g.names) > 0 && bytes.Contains(line, []byte(g.names[0])) && bytes.Contains(line, []byte(g.names[len(g.names)-1])) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *scanner) takeShape(known *shape, line []byte) event {
+	const longestSequence = 1 << 18
+	if len(s.sequence) < longestSequence {
+		s.sequence = append(s.sequence, known.id)
+	}
+	known.rows++
+	s.take(&known.part, s.scanned.Numbers, line)
+	return event{shape: known}
+}
+
+func (s *scanner) take(p *part, numbers []numtext.Number, line []byte) {
+	s.values = slices.Grow(s.values[:0], len(numbers))[:len(numbers)]
+	for i := range numbers {
+		s.values[i] = valueOf(&numbers[i], line)
+		p.prints[i].note(&numbers[i])
+	}
+}
+
+// Table describes one table of an input: a grid, or a block of labelled lines that recurs.
+type Table struct {
+	Columns []Column
+	// Line is where it starts, and Rows counts those that have been seen.
+	Line, Rows int64
+	// Key is the same for tables with the same header, which make one series.
+	Key string
+
+	serial int
+	block  []string
+	widths []int
+}
+
+// Indexed reports a column with the name of a step or a time.
+func (t *Table) Indexed() bool {
+	return slices.ContainsFunc(t.Columns, func(c Column) bool { return Counts(c.Name) != Nothing })
+}
+
+// Size counts the table's values.
+func (t *Table) Size() int64 { return t.Rows * int64(len(t.Columns)) }
+
+// tables lists what has been seen, in order. Beside a table with steps, the small
+// ones without are a log's summaries and settings, and are left out.
+func (s *scanner) tables() []Table {
+	var all []Table
+	for _, g := range s.listed {
+		all = append(all, Table{Columns: g.columns, Line: g.line, Rows: g.rows, Key: g.key, serial: g.serial})
+	}
+	for _, block := range s.blocks() {
+		t := Table{Columns: blockColumns(block), Line: block[0].line, Rows: block[0].rows, Key: block[0].key}
+		for _, sh := range block {
+			t.block, t.widths = append(t.block, sh.key), append(t.widths, len(sh.columns))
+		}
+		all = append(all, t)
+	}
+	all = slices.DeleteFunc(all, func(t Table) bool { return len(t.Columns) == 1 && t.Indexed() && len(all) > 1 })
+	var largest, largestIndexed int64
+	for i := range all {
+		if largest = max(largest, all[i].Size()); all[i].Indexed() {
+			largestIndexed = max(largestIndexed, all[i].Size())
+		}
+	}
+	all = slices.DeleteFunc(all, func(t Table) bool {
+		return !t.Indexed() && (t.Size() < 4*largestIndexed || t.Rows < 3 && t.Size() < largest)
+	})
+	slices.SortStableFunc(all, func(x, y Table) int { return int(x.Line - y.Line) })
+	return all
+}
