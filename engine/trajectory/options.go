@@ -83,3 +83,19 @@ func limit(flag, text string) (float64, error) {
 	}
 	return x, nil
 }
+
+// SplitNames cuts lists of columns at their commas, but not at those in brackets, as in "mu,theta[1,2]".
+func SplitNames(lists ...string) (names []string) {
+	for _, list := range lists {
+		depth := 0
+		for _, name := range strings.Split(list, ",") {
+			if depth > 0 {
+				names[len(names)-1] += "," + name
+			} else if name = strings.TrimSpace(name); name != "" {
+				names = append(names, name)
+			}
+			depth = max(0, depth+strings.Count(name, "[")+strings.Count(name, "(")-strings.Count(name, "]")-strings.Count(name, ")"))
+		}
+	}
+	return names
+}
