@@ -55,7 +55,7 @@ func (g *graph) load(f *finding.Finding, sites []*siteRow, timeline []nan.Event)
 
 // frameOf is the call that a node stands for. An event's node has none.
 func (g *graph) frameOf(node finding.Node) (nan.Frame, bool) {
-	if node.Detail == "" {
+	if node.Detail == "" || node.Status != finding.Neutral {
 		return nan.Frame{}, false
 	}
 	for _, name := range []string{node.Label + " " + node.Detail, node.Detail} {
@@ -173,7 +173,7 @@ func (g *graph) notable(row int) bool {
 	if g.whole.Compared {
 		return g.rows[row].Count != g.rows[row].CountB
 	}
-	return g.whole.Nodes[g.rows[row].Node].Status != finding.Neutral
+	return g.whole.Nodes[g.rows[row].Node].Status == finding.Failing
 }
 
 func (p *pane) nodeSubject(at int) *subject {
@@ -186,7 +186,6 @@ func (p *pane) nodeSubject(at int) *subject {
 	}
 	for ; at >= 0; at = g.caller(at) {
 		if frame, ok := g.frameOf(g.whole.Nodes[g.rows[at].Node]); ok {
-			frame.Library = false // the tree shows them, so the panel does too
 			s.stack = append(s.stack, frame)
 		}
 	}

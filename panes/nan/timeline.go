@@ -281,7 +281,7 @@ func (p *pane) timelineStatus() []string {
 	case source == nil:
 		return status
 	case !source.Complete() && p.live == nil:
-		status = append(status, "first "+finding.Count(int64(len(p.figures.Timeline)))+" of "+finding.Count(p.figures.Records)+" stored")
+		status = append(status, "stored part of "+finding.Plural(source.Len(), "record"))
 	default:
 		status = append(status, finding.Plural(source.Len(), "record"))
 	}
