@@ -14,6 +14,7 @@ import (
 	"github.com/ulpscope/ulpscope/panes"
 	"github.com/ulpscope/ulpscope/panes/internal/list"
 	"github.com/ulpscope/ulpscope/panes/internal/page"
+	"github.com/ulpscope/ulpscope/panes/internal/press"
 	"github.com/ulpscope/ulpscope/panes/internal/search"
 )
 
@@ -67,22 +68,6 @@ func submitEvent(text string) (tea.Msg, error) {
 	return eventMsg(number - 1), nil
 }
 
-// way is 1 or -1 if input is one of a pair of keys, and otherwise 0.
-func way(input tea.Msg, forward, backward key.Binding) int {
-	switch {
-	case is(input, forward):
-		return 1
-	case is(input, backward):
-		return -1
-	}
-	return 0
-}
-
-func is(input tea.Msg, binding key.Binding) bool {
-	pressed, _ := input.(tea.KeyPressMsg)
-	return key.Matches(pressed, binding)
-}
-
 // act carries out one input.
 func (p *pane) act(input tea.Msg) {
 	p.touched = true
@@ -90,7 +75,7 @@ func (p *pane) act(input tea.Msg) {
 		return
 	}
 	k := &p.keys
-	turn, repeat, next := way(input, k.View, k.previousView), way(input, k.NextMatch, k.PreviousMatch), way(input, k.Next, k.Previous)
+	turn, repeat, next := press.Way(input, k.View, k.previousView), press.Way(input, k.NextMatch, k.PreviousMatch), press.Way(input, k.Next, k.Previous)
 	switch {
 	case turn != 0:
 		p.setView(cycled(p.views(), p.view, turn))
@@ -100,16 +85,16 @@ func (p *pane) act(input tea.Msg) {
 		p.findMatch(repeat, false)
 	case next != 0:
 		p.findNotable(next)
-	case is(input, k.Back):
+	case press.Is(input, k.Back):
 		p.goBack()
 	case page.ClickView(input, p.views(), p.width, p.setView):
-	case is(input, k.Inspect):
+	case press.Is(input, k.Inspect):
 		p.panel.open = !p.panel.open && p.subject() != nil
-	case is(input, k.edit):
+	case press.Is(input, k.edit):
 		p.edit()
-	case is(input, k.load):
+	case press.Is(input, k.load):
 		p.loadSource()
-	case is(input, k.siteEvents) && p.view == sitesView:
+	case press.Is(input, k.siteEvents) && p.view == sitesView:
 		p.showSiteEvents()
 	case p.panel.open:
 		p.actOnPanel(input)
@@ -142,23 +127,23 @@ func (p *pane) actOnRequest(input tea.Msg) bool {
 // actOnSetting takes the keys that change what is shown.
 func (p *pane) actOnSetting(input tea.Msg) bool {
 	k, g := &p.keys, &p.graph
-	switch filter := way(input, k.Filter, k.previousFilter); {
+	switch filter := press.Way(input, k.Filter, k.previousFilter); {
 	case filter != 0 && p.view == graphView && g.whole.Compared:
 		g.ChangedOnly, g.rows = !g.ChangedOnly, nil
 	case filter != 0:
 		p.toFilteredView()
 		p.cycleKind(filter)
-	case is(input, k.class):
+	case press.Is(input, k.class):
 		p.toFilteredView()
 		p.cycleClass()
-	case is(input, k.order) && p.view == graphView:
+	case press.Is(input, k.order) && p.view == graphView:
 		g.Upward, g.rows = !g.Upward, nil
-	case is(input, k.order) && p.view == sitesView:
+	case press.Is(input, k.order) && p.view == sitesView:
 		p.noteCursor()
 		p.sites.resorted, p.sites.table = !p.sites.resorted, nil
-	case is(input, k.fold):
+	case press.Is(input, k.fold):
 		p.panel.unfolded = !p.panel.unfolded
-	case is(input, k.follow):
+	case press.Is(input, k.follow):
 		p.toggleFollowing()
 	default:
 		return false
@@ -176,7 +161,7 @@ func (p *pane) toFilteredView() {
 func (p *pane) actOnList(input tea.Msg) {
 	cursor, length := p.list()
 	step, moves := list.Step(input, &p.keys.Keys, p.listHeight()-1)
-	sideways := way(input, p.keys.Right, p.keys.Left)
+	sideways := press.Way(input, p.keys.Right, p.keys.Left)
 	click, clicked := input.(tea.MouseClickMsg)
 	switch {
 	case p.view == summaryView:
@@ -207,8 +192,8 @@ func (p *pane) actOnPanel(input tea.Msg) {
 	k := &p.keys
 	step, moves := list.Step(input, &k.Keys, p.height/2)
 	click, clicked := input.(tea.MouseClickMsg)
-	switch sideways := way(input, k.Right, k.Left); {
-	case way(input, k.Down, k.Up) != 0 || way(input, k.Bottom, k.Top) != 0:
+	switch sideways := press.Way(input, k.Right, k.Left); {
+	case press.Way(input, k.Down, k.Up) != 0 || press.Way(input, k.Bottom, k.Top) != 0:
 		p.stepFrame(step)
 	case moves:
 		p.scrollSource(step)

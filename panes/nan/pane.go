@@ -14,6 +14,7 @@ import (
 	"github.com/ulpscope/ulpscope/panes/internal/errand"
 	"github.com/ulpscope/ulpscope/panes/internal/list"
 	"github.com/ulpscope/ulpscope/panes/internal/page"
+	"github.com/ulpscope/ulpscope/panes/internal/press"
 	"github.com/ulpscope/ulpscope/panes/internal/search"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 	"github.com/ulpscope/ulpscope/sessions"
@@ -110,7 +111,7 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 
 // held reports whether input has to wait for a run's results.
 func (p *pane) held(input tea.Msg) bool {
-	return p.running && p.view != timelineView && way(input, p.keys.View, p.keys.previousView) == 0
+	return p.running && p.view != timelineView && press.Way(input, p.keys.View, p.keys.previousView) == 0
 }
 
 // arrange brings the open view up to date, and its cursor onto the screen.
