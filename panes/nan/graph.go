@@ -281,7 +281,7 @@ func (p *pane) drawNode(at, width int) styled.Line {
 	}
 	branch := styled.Text(p.pens.Muted, styled.Tail(row.Branch, max(width/2, 3)))
 	label := p.highlighted(p.pens.Status(node.Status), node.Label)
-	if node.Status != finding.Neutral {
+	if node.Status == finding.Failing {
 		label = p.pens.Glyph(node.Status).Space(1).Join(label)
 	}
 	room := width - branch.Width() - styled.Width(tail) - 2

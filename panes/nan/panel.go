@@ -130,7 +130,7 @@ func (p *pane) drawStack(s *subject, top, width, height int) []styled.Line {
 		}
 	}
 	placeWidth = min(placeWidth, width/2)
-	first := max(min(chosen-(height-1)/3, len(rows)-height), 0)
+	first := max(min(chosen-(height-1)/4, len(rows)-height), 0)
 	end := min(first+max(height, 0), len(rows))
 
 	p.panel.frameAt, p.panel.stackEnd = map[int]int{}, width

@@ -81,15 +81,51 @@ func (p *pane) loggedRow(s *nan.Site) *siteRow {
 	if s.NaN > 0 && s.Inf > 0 {
 		row.aside += ": " + count(s.NaN) + " NaN, " + count(s.Inf) + " Inf"
 	}
-	text := explained(&s.First)
-	if s.Count > 1 {
-		text = "First, " + text
-	}
 	if len(s.Ops) > 1 {
-		text += " Operations: " + strings.Join(s.Ops, "  ")
+		row.aside += " · by " + strings.Join(s.Ops, " ")
 	}
-	row.sentences = []string{text}
+	first := explained(&s.First)
+	if s.Count > 1 {
+		first = "First here: " + first
+	}
+	// The headline's events may not be their sites' first.
+	for _, step := range p.figures.Story {
+		if !row.counts(&step.Event) {
+			continue
+		}
+		sentence := roleOf(step) + ": " + explained(&step.Event)
+		if step.Role == firstRole {
+			row.sentences = slices.Insert(row.sentences, 0, sentence)
+		} else {
+			row.sentences = append(row.sentences, sentence)
+		}
+		if step.Event.Index == s.First.Index {
+			first = ""
+		}
+	}
+	if first != "" {
+		row.sentences = append(row.sentences, first)
+	}
 	return row
+}
+
+func (row *siteRow) counts(e *nan.Event) bool {
+	frame, _ := e.Site()
+	return row.kind == kindOf(e.Kind, e.Deliberate) && row.frame.File == frame.File && row.frame.Line == frame.Line &&
+		(frame.File != "" || row.frame.Function == frame.Function)
+}
+
+// firstRole is that of the story's step which the headline leads with.
+const firstRole = "first"
+
+func roleOf(step nan.Step) string {
+	if step.Role == firstRole {
+		return "The first " + step.Event.Class.String()
+	}
+	if step.Likely {
+		return "The likely " + step.Role
+	}
+	return "The " + step.Role
 }
 
 func changeRow(c *nan.SiteChange) *siteRow {
@@ -140,9 +176,8 @@ func fuzzedRow(s *fuzz.Site, value string) *siteRow {
 // firstSite is the key of the site that the headline leads with, if it is listed.
 func (p *pane) firstSite() string {
 	for _, step := range p.figures.Story {
-		frame, _ := step.Event.Site()
 		for _, row := range p.sites.all {
-			if step.Role == "first" && row.kind == string(step.Event.Kind) && row.frame.File == frame.File && row.frame.Line == frame.Line {
+			if step.Role == firstRole && row.counts(&step.Event) {
 				return row.key
 			}
 		}

@@ -167,7 +167,7 @@ func meaning(e *nan.Event) string {
 func explained(e *nan.Event) string {
 	text := meaning(e)
 	if op := operation(e); op != "" {
-		text = op + ": " + text
+		text = op + "; " + text
 	}
 	if e.Remark != "" {
 		text += " (" + e.Remark + ")"

@@ -19,7 +19,7 @@ import (
 func TestSitesOpenOnTheFirstNaNAndSortAndFilter(t *testing.T) {
 	d := open(t, read(t, heatLog(5)))
 	d.on(t, "gen at grid.jl:8")
-	d.Shows("Inf + −Inf → NaN: NaN is born here.", "▶  8      line 8 of grid.jl", "by count")
+	d.Shows("Inf + −Inf → NaN; NaN is born here.", "The first NaN", "▶  8      line 8 of grid.jl", "by count")
 	d.Press("g")
 	d.on(t, "prop at grid.jl:20")
 	d.Press("S")
@@ -45,7 +45,7 @@ func TestSitesOpenOnTheFirstNaNAndSortAndFilter(t *testing.T) {
 func TestStackSourceAndEditor(t *testing.T) {
 	d := open(t, read(t, heatLog(1)))
 	d.Press("enter")
-	d.Shows("2 library frames")
+	d.Shows("1 library frame")
 	d.Lacks("TrackedFloat.jl")
 	d.Press("ctrl+d ctrl+d")
 	d.Shows("line 26 of grid.jl")
@@ -58,7 +58,7 @@ func TestStackSourceAndEditor(t *testing.T) {
 	d.Press("L")
 	d.Shows("line 3 of run.jl")
 	d.Press("z g")
-	d.Shows("› TrackedFloat.jl:11")
+	d.Shows("› TrackedFloat.jl:80")
 	d.Fits()
 }
 

@@ -89,10 +89,30 @@ func TestDiagramDrawsEachNodeOnceAndKeepsEveryCount(t *testing.T) {
 		for _, b := range d.Boxes {
 			frames += len(b.Frames)
 		}
+		// A box of n nodes stands for n − 1 edges, whether it is a run or a list.
 		if joined := frames - len(d.Boxes); frames != len(g.Nodes) || len(d.Arrows)+joined != len(g.Edges) || d.Caveat != "" {
 			t.Errorf("%d of %d nodes, %d+%d of %d edges; %q", frames, len(g.Nodes), len(d.Arrows), joined, len(g.Edges), d.Caveat)
 		}
 	}
+}
+
+// fan has one caller of many leaves, of which only the lightest fails.
+func fan() finding.Graph {
+	g := finding.Graph{Title: "Fan", Nodes: []finding.Node{{Label: "main"}, {Label: "step"}}, Edges: []finding.Edge{{To: 1, Count: 465}}}
+	for i := range 30 {
+		g.Nodes = append(g.Nodes, finding.Node{Label: fmt.Sprint("leaf", i)})
+		g.Edges = append(g.Edges, finding.Edge{From: 1, To: 2 + i, Count: int64(30 - i)})
+	}
+	g.Nodes[31].Status = finding.Failing
+	return g
+}
+
+func TestFanOfLeavesStaysNarrowAndKeepsWhatFails(t *testing.T) {
+	if d := newDiagram(newGraph(fan())); d.Width > 300 || len(d.Boxes) != 3 || d.Arrows[1].Count != "465" {
+		t.Errorf("%d boxes in a width of %d, with arrows %v", len(d.Boxes), d.Width, d.Arrows)
+	}
+	f := &finding.Finding{Verdict: finding.Fail, Evidence: finding.Evidence{Graphs: []finding.Graph{fan()}}}
+	mustContain(t, rendered(t, Text, sessionOf(f), Options{}), "465  → step", "30  ├─ leaf0", "1  └─ leaf29 ✗", "18 more rows")
 }
 
 func TestHugeGraphSaysWhatIsNotDrawn(t *testing.T) {

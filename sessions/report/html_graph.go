@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/sessions/report/internal/layered"
@@ -35,7 +32,8 @@ type diagram struct {
 	Caveat        string
 }
 
-// diagramBox holds a run of nodes with no way in or out between them, so that long stacks stay short.
+// diagramBox holds a run of nodes with no way in or out between them, so that
+// long stacks stay short, or else a list of one caller's leaves.
 type diagramBox struct {
 	X, Y, Width, Height int
 	Frames              []diagramFrame
@@ -46,6 +44,9 @@ type diagramFrame struct {
 	// Tip is the whole of a label and detail that may have been cut.
 	Tip       string
 	Y, Height int
+	// Count and Class are set for a listed leaf.
+	Count string
+	Class change
 }
 
 type diagramArrow struct {
@@ -61,6 +62,12 @@ type diagramArrow struct {
 // LeastWidth is how far the page may shrink the drawing, before it scrolls instead.
 func (d diagram) LeastWidth() int { return d.Width * 2 / 3 }
 
+// RootPercent is how far across the first of the top boxes is. A drawing that scrolls starts there.
+func (d diagram) RootPercent() int {
+	root := slices.MinFunc(d.Boxes, func(a, b diagramBox) int { return a.Y - b.Y })
+	return 100 * (diagramMargin + root.X + root.Width/2) / d.Width
+}
+
 // Tree is the whole graph as text.
 func (d diagram) Tree() string {
 	t := newTextReport(Options{Full: true})
@@ -72,14 +79,24 @@ func (d diagram) Tree() string {
 func newDiagram(g graph) diagram {
 	d := diagram{graph: g}
 	nodes, edges := g.heaviest()
-	runs, between := runsOf(nodes, edges)
-	boxOf, boxes := map[int]int{}, make([]layered.Box, len(runs))
-	for i, run := range runs {
-		d.Boxes = append(d.Boxes, g.box(run))
-		boxes[i] = layered.Box{Width: float64(d.Boxes[i].Width), Height: float64(d.Boxes[i].Height)}
+	lists, otherNodes, otherEdges := leavesOf(nodes, edges)
+	for _, list := range lists {
+		otherEdges = append(otherEdges, total(list))
+	}
+	runs, between := runsOf(otherNodes, otherEdges)
+	boxOf := map[int]int{}
+	for _, run := range runs {
 		for _, node := range run {
-			boxOf[node] = i
+			boxOf[node] = len(d.Boxes)
 		}
+		d.Boxes = append(d.Boxes, g.runBox(run))
+	}
+	for _, list := range lists {
+		boxOf[list[0].To], d.Boxes = len(d.Boxes), append(d.Boxes, g.listBox(list))
+	}
+	boxes := make([]layered.Box, len(d.Boxes))
+	for i, b := range d.Boxes {
+		boxes[i] = layered.Box{Width: float64(b.Width), Height: float64(b.Height)}
 	}
 	var links []layered.Link
 	var linked, loops []finding.Edge
@@ -117,76 +134,6 @@ func newDiagram(g graph) diagram {
 	return d
 }
 
-// heaviest picks what is drawn.
-func (g graph) heaviest() (nodes []int, edges []finding.Edge) {
-	taken := make([]bool, len(g.Nodes))
-	take := func(ends ...int) bool {
-		ends = slices.DeleteFunc(slices.Compact(ends), func(node int) bool { return taken[node] })
-		if len(nodes)+len(ends) > maxDrawnNodes {
-			return false
-		}
-		for _, node := range ends {
-			taken[node], nodes = true, append(nodes, node)
-		}
-		return true
-	}
-	for _, e := range g.Edges {
-		if len(edges) < maxDrawnEdges && take(e.From, e.To) {
-			edges = append(edges, e)
-		}
-	}
-	for node := range g.Nodes {
-		take(node)
-	}
-	return nodes, edges
-}
-
-// runsOf joins each node to the one before it, where the edge between them says
-// nothing that the edge into the run doesn't. It returns the other edges too.
-func runsOf(nodes []int, edges []finding.Edge) (runs [][]int, between []finding.Edge) {
-	in, out := map[int][]finding.Edge{}, map[int][]finding.Edge{}
-	for _, e := range edges {
-		in[e.To], out[e.From] = append(in[e.To], e), append(out[e.From], e)
-	}
-	joins := func(e finding.Edge) bool {
-		before := in[e.From]
-		return e.From != e.To && len(out[e.From]) == 1 && len(in[e.To]) == 1 &&
-			len(before) == 1 && before[0].Count == e.Count && before[0].CountB == e.CountB &&
-			!slices.ContainsFunc(out[e.To], func(next finding.Edge) bool { return next.To == e.To })
-	}
-	inRun, joined := map[int]bool{}, map[int]bool{}
-	// The second pass takes the rings, in which every node follows another.
-	for _, headsOnly := range []bool{true, false} {
-		for _, node := range nodes {
-			if inRun[node] || headsOnly && len(in[node]) == 1 && joins(in[node][0]) {
-				continue
-			}
-			run := []int{node}
-			for inRun[node] = true; len(out[node]) == 1 && joins(out[node][0]) && !inRun[out[node][0].To]; {
-				node = out[node][0].To
-				inRun[node], joined[node], run = true, true, append(run, node)
-			}
-			runs = append(runs, run)
-		}
-	}
-	return runs, slices.DeleteFunc(slices.Clone(edges), func(e finding.Edge) bool { return joined[e.To] })
-}
-
-func (g graph) box(run []int) diagramBox {
-	var b diagramBox
-	for _, index := range run {
-		n := g.Nodes[index]
-		f := diagramFrame{Node: n, Tip: joinGiven("\n", n.Label, n.Detail), Y: b.Height, Height: lineHeight + 2*boxPadding}
-		f.Label = strings.TrimSpace(statusSymbol(n.Status) + " " + ansi.Truncate(n.Label, nodeColumns, "…"))
-		if f.Detail = lastColumns(n.Detail, nodeColumns); f.Detail != "" {
-			f.Height += lineHeight - 1
-		}
-		text := max(labelAdvance*float64(width(f.Label)), detailAdvance*float64(width(f.Detail)))
-		b.Width, b.Height, b.Frames = max(b.Width, int(text)+4*boxPadding, 60), b.Height+f.Height, append(b.Frames, f)
-	}
-	return b
-}
-
 func (g graph) countOf(e finding.Edge) string {
 	if g.changeOf(e.Count, e.CountB) == same {
 		return finding.Count(e.Count)
@@ -198,8 +145,8 @@ func (g graph) countOf(e finding.Edge) string {
 func (d *diagram) arrow(e finding.Edge) diagramArrow {
 	share := math.Log1p(float64(weight(e))) / math.Log1p(max(float64(weight(d.Edges[0])), 20))
 	return diagramArrow{
-		Class: d.changeOf(e.Count, e.CountB), Thickness: math.Round(8+24*share) / 10, Count: d.countOf(e),
-		Tip: d.Nodes[e.From].Label + " to " + d.Nodes[e.To].Label + ": " + d.countOf(e),
+		Class: d.changeOf(e.Count, e.CountB), Thickness: math.Round(8+24*min(share, 1)) / 10, Count: d.countOf(e),
+		Tip: d.countOf(e) + " from " + d.Nodes[e.From].Label,
 	}
 }
 

@@ -1,6 +1,10 @@
 package report
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -9,8 +13,9 @@ import (
 // graph prints at most limit rows of g as a tree, with the counts on the left.
 func (t *textReport) graph(g graph, limit int) {
 	rows := g.Outline()
-	more := len(rows) - min(len(rows), limit)
-	rows = rows[:len(rows)-more]
+	more := len(rows)
+	rows = g.telling(rows, limit)
+	more -= len(rows)
 	countWidth := 1
 	for _, row := range rows {
 		countWidth = max(countWidth, len(finding.Count(max(row.Count, row.CountB))))
@@ -36,6 +41,58 @@ func (t *textReport) graph(g graph, limit int) {
 	}
 }
 
+// telling cuts a tree down to limit rows. It keeps the ways to what fails,
+// then to what one side alone has, then to the rest, each by its count.
+func (g graph) telling(rows []finding.OutlineRow, limit int) []finding.OutlineRow {
+	if len(rows) <= limit {
+		return rows
+	}
+	rank := func(row finding.OutlineRow) (points int) {
+		if c := g.changeOf(row.Count, row.CountB); c == onlyInA || c == onlyInB {
+			points++
+		}
+		if g.Nodes[row.Node].Status == finding.Failing {
+			points += 2
+		}
+		return points
+	}
+	order := make([]int, len(rows))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int {
+		a, b := rows[i], rows[j]
+		return cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(max(b.Count, b.CountB), max(a.Count, a.CountB)))
+	})
+	kept := map[int]bool{}
+	for _, end := range order {
+		var way []int
+		for at := end; at >= 0 && !kept[at] && len(way) < limit; at = rows[at].Parent {
+			way = append(way, at)
+		}
+		if len(kept)+len(way) <= limit {
+			for _, at := range way {
+				kept[at] = true
+			}
+		}
+	}
+
+	// The kept rows are a graph of their own, whose outline has the right branches.
+	indexes := slices.Sorted(maps.Keys(kept))
+	tree := finding.Graph{Nodes: make([]finding.Node, len(indexes))}
+	for to, at := range indexes {
+		if from, ok := slices.BinarySearch(indexes, rows[at].Parent); ok {
+			tree.Edges = append(tree.Edges, finding.Edge{From: from, To: to, Count: rows[at].Count, CountB: rows[at].CountB})
+		}
+	}
+	cut := tree.Outline()
+	for i, row := range cut {
+		cut[i] = rows[indexes[row.Node]]
+		cut[i].Branch = row.Branch
+	}
+	return cut
+}
+
 func (t *textReport) changeSign(c change) string {
 	switch c {
 	case onlyInA:
@@ -50,7 +107,7 @@ func (t *textReport) changeSign(c change) string {
 
 func (t *textReport) graphRow(lead string, node finding.Node, row finding.OutlineRow) string {
 	label, detail, tail := node.Label, node.Detail, ""
-	if node.Status != finding.Neutral {
+	if node.Status == finding.Failing {
 		tail = " " + t.paint(statusStyle(node.Status), statusSymbol(node.Status))
 	}
 	if row.Cycle {
