@@ -77,7 +77,9 @@ func (p *pane) drawPanel(s *subject, top, height int) []styled.Line {
 		text = append(text, page.Prose(styled.Plain, sentence, p.width)...)
 	}
 	for _, mark := range p.marksOn(s.key) {
-		text = append(text, page.Mark(&p.pens, mark, p.width)...)
+		note := *mark
+		note.Place.Label = "" // it is the panel's title
+		text = append(text, page.Mark(&p.pens, &note, p.width)...)
 	}
 	if s.replay != "" {
 		text = append(text, page.Hang(styled.Text(p.pens.Key, " y ").Add(p.pens.Muted, "copies "), p.pens.Accent, s.replay, p.width-1)...)

@@ -129,7 +129,7 @@ func roleOf(step nan.Step) string {
 }
 
 func changeRow(c *nan.SiteChange) *siteRow {
-	change := "same"
+	change := "±0" // the events may still be about other values
 	switch {
 	case c.CountA == c.CountB:
 	case c.CountA == 0:

@@ -48,7 +48,8 @@ func TestStackSourceAndEditor(t *testing.T) {
 	d.Shows("1 library frame")
 	d.Lacks("TrackedFloat.jl")
 	d.Press("ctrl+d ctrl+d")
-	d.Shows("line 26 of grid.jl")
+	d.Shows("line 21 of grid.jl")
+	d.Lacks("line 8 of grid.jl")
 	d.Press("O")
 	if got := d.lastWish(); got != (panes.EditMsg{File: "grid.jl", Line: 8}) {
 		t.Errorf("O asks for %v", got)

@@ -243,6 +243,9 @@ func commandsOf(request finding.Request) []string {
 func titleOf(s *section, command, options []string) string {
 	const maxNames = 3
 	words := []string{s.Kind}
+	if len(options) > 1 && options[0]+"-"+options[1] == s.Kind { // the kind nan-diff is the command nan diff
+		words, options = []string{strings.Replace(s.Kind, "-", " ", 1)}, options[2:]
+	}
 	if len(options) > 0 && elementAt(command, 1) == s.Kind && elementAt(command, 2) == options[0] && !strings.HasPrefix(options[0], "-") {
 		words, options = append(words, finding.Visible(finding.ShellQuote(options[0]))), options[1:]
 	}

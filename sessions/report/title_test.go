@@ -18,3 +18,10 @@ func TestOptionsOfACommand(t *testing.T) {
 		}
 	}
 }
+
+func TestTitleOfAKindThatIsASubcommand(t *testing.T) {
+	f := &finding.Finding{Kind: "nan-diff", Request: finding.Request{Inputs: []string{"a"}, Command: []string{"ulpscope", "nan", "diff", "a", "--split", "5"}}}
+	if got := newSection(f, "1", 0).Title; got != "nan diff a --split 5" {
+		t.Errorf("the title is %q", got)
+	}
+}
