@@ -140,6 +140,22 @@ func TestEveryOutcome(t *testing.T) {
 	}
 }
 
+func TestWrongOrderAmongLinesThatSwapByThemselves(t *testing.T) {
+	orders := []string{"a\nb", "b\na"}
+	_, f := (&model{main: func(p *process) {
+		p.print(orders[max(0, p.number-plainRuns)%2]) // the plain runs happen to agree
+		if p.hit(1) {
+			p.print("second\nfirst")
+		} else {
+			p.hit(2)
+			p.print("first\nsecond")
+		}
+	}}).mustFuzz(t, Options{Jobs: 1})
+	if f.Sites[0].Detail != "the order changed: “second” stands where “first” did" || f.Sites[1].Outcome != Unchanged {
+		t.Errorf("%+v", f.Sites)
+	}
+}
+
 func TestNoFalsePass(t *testing.T) {
 	for _, c := range []struct {
 		main    func(*process)

@@ -154,6 +154,9 @@ func (f *fuzzer) judge(r *run, change printout.Change) (Outcome, string) {
 // confirm keeps the part of a change that comes again with the injection, and doesn't
 // come without it. An order repeats by chance more easily than a value does.
 func (f *fuzzer) confirm(ctx context.Context, injection recorder.Injection, first printout.Change) (Outcome, string, error) {
+	// A survey pauses at the site as an injection does, which may be all that reorders goroutines.
+	harmless := injection
+	harmless.Survey = true
 	change, rounds := first, 1
 	if first.OnlyOrder() {
 		rounds = 4
@@ -163,7 +166,7 @@ func (f *fuzzer) confirm(ctx context.Context, injection recorder.Injection, firs
 		if err != nil {
 			return "", "", err
 		}
-		control, err := f.execute(ctx, recorder.Injection{}, f.limit)
+		control, err := f.execute(ctx, harmless, f.limit)
 		if err != nil {
 			return "", "", err
 		}

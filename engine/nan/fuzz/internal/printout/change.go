@@ -2,6 +2,7 @@ package printout
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,16 +13,21 @@ import (
 type Change struct {
 	model          *Model
 	added, missing []keyed
-	// moved is the usual lines in this run's order, if nothing else differs.
-	moved []keyed
+	// moved has, by place, the lines that stand where another always did. It is empty if more than the order differs.
+	moved map[int]keyed
 }
 
 // Compare finds what is new or missing in a run.
 func (m *Model) Compare(run []string) Change {
 	lines := m.keys(run)
 	c := Change{model: m, added: surplus(lines, m.usual), missing: surplus(m.usual, lines)}
-	if c.None() && m.ordered && !sameOrder(lines, m.usual) {
-		c.moved = lines
+	if c.None() {
+		c.moved = map[int]keyed{}
+		for i, l := range lines {
+			if !m.wanders[i] && l.key != m.usual[i].key {
+				c.moved[i] = l
+			}
+		}
 	}
 	return c
 }
@@ -30,23 +36,21 @@ func (m *Model) Compare(run []string) Change {
 func (c Change) None() bool { return len(c.added)+len(c.missing)+len(c.moved) == 0 }
 
 // OnlyOrder reports that the run printed the usual lines in another order.
-func (c Change) OnlyOrder() bool { return c.moved != nil }
+func (c Change) OnlyOrder() bool { return len(c.moved) > 0 }
 
 // Shared is the part of c that another run has too.
 func (c Change) Shared(other Change) Change {
 	c.added, c.missing = surplus(c.added, surplus(c.added, other.added)), surplus(c.missing, surplus(c.missing, other.missing))
-	if !sameOrder(c.moved, other.moved) {
-		c.moved = nil
-	}
+	c.moved = maps.Clone(c.moved)
+	maps.DeleteFunc(c.moved, func(i int, l keyed) bool { return other.moved[i].key != l.key })
 	return c
 }
 
 // Without is the part of c that a run with no injection doesn't have.
 func (c Change) Without(control Change) Change {
 	c.added, c.missing = surplus(c.added, control.added), surplus(c.missing, control.missing)
-	if control.moved != nil {
-		c.moved = nil
-	}
+	c.moved = maps.Clone(c.moved)
+	maps.DeleteFunc(c.moved, func(i int, _ keyed) bool { return control.moved[i].key != "" })
 	return c
 }
 
@@ -99,11 +103,8 @@ func (c Change) NonFinite() string {
 // String describes the first difference.
 func (c Change) String() string {
 	added, missing := c.added, c.missing
-	if c.moved != nil {
-		i := 0
-		for c.moved[i].key == c.model.usual[i].key {
-			i++
-		}
+	if c.OnlyOrder() {
+		i := slices.Min(slices.Collect(maps.Keys(c.moved)))
 		return fmt.Sprintf("the order changed: “%s” stands where “%s” did", excerpt(c.moved[i].text, 0), excerpt(c.model.usual[i].text, 0))
 	}
 	switch {

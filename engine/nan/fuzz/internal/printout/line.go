@@ -102,5 +102,6 @@ func (l *line) incidental(i int) bool {
 	}
 	// A word after the value is its unit, unless it labels the next one.
 	unit := i+1 < len(l.tokens) && says(l.tokens[i+1]) && (i+2 == len(l.tokens) || !strings.ContainsAny(l.tokens[i+2], ":=0123456789"))
-	return before >= 0 && says(l.tokens[before]) || unit
+	rate := i+3 < len(l.tokens) && l.tokens[i+2] == "/" && says(l.tokens[i+3])
+	return rate || before >= 0 && says(l.tokens[before]) || unit
 }

@@ -19,8 +19,8 @@ type Model struct {
 	shapes map[string]*shape
 	known  map[string]line
 	usual  []keyed
-	// ordered means that the lines came in one order every time.
-	ordered bool
+	// wanders marks the places among the usual lines that didn't hold the same line every time.
+	wanders []bool
 }
 
 // shape is what is known of the lines that differ only in their values.
@@ -39,7 +39,7 @@ type keyed struct {
 
 // Learn takes at least one run. Text that ignore matches, if it is not nil, is never compared.
 func Learn(runs [][]string, ignore *regexp.Regexp) *Model {
-	m := &Model{ignore: ignore, shapes: map[string]*shape{}, known: map[string]line{}, ordered: true}
+	m := &Model{ignore: ignore, shapes: map[string]*shape{}, known: map[string]line{}}
 	byShape := make([]map[string][]line, len(runs))
 	var order []string
 	for i, run := range runs {
@@ -58,14 +58,19 @@ func Learn(runs [][]string, ignore *regexp.Regexp) *Model {
 			m.contrast(m.shapes[name], byShape[0][name], other[name])
 		}
 	}
-	m.usual = m.keys(runs[0])
 	for _, run := range runs[1:] {
 		// Each column may agree while the rows don't, as where workers share out the jobs.
-		for _, l := range surplus(m.keys(run), m.usual) {
+		for _, l := range surplus(m.keys(run), m.keys(runs[0])) {
 			m.loosen(l.line)
 		}
-		m.usual = m.keys(runs[0])
-		m.ordered = m.ordered && sameOrder(m.usual, m.keys(run))
+	}
+	m.usual = m.keys(runs[0])
+	m.wanders = make([]bool, len(m.usual))
+	for _, run := range runs[1:] {
+		lines := m.keys(run)
+		for i := range m.usual {
+			m.wanders[i] = m.wanders[i] || i >= len(lines) || lines[i].key != m.usual[i].key
+		}
 	}
 	m.Mute = len(m.usual) == 0
 	return m
@@ -142,10 +147,6 @@ func surplus(a, b []keyed) (rest []keyed) {
 		}
 	}
 	return rest
-}
-
-func sameOrder(a, b []keyed) bool {
-	return slices.EqualFunc(a, b, func(a, b keyed) bool { return a.key == b.key })
 }
 
 // Digest identifies the lines that are compared, in any order. It is empty where they vary, since what is learnt then varies too.

@@ -38,6 +38,8 @@ func TestWhatCountsAsAChange(t *testing.T) {
 		{"a NaN in it", []string{"pi 3.14", "pi 3.15"}, "pi NaN", "“pi 3.14” became “pi NaN”", true},
 		{"a map's order", []string{"a 1\nb 2\nc 3", "b 2\nc 3\na 1"}, "c 3\na 1\nb 2", "", false},
 		{"a sort's order", []string{"a\nb", "a\nb"}, "b\na", "the order changed: “b” stands where “a” did", false},
+		{"both", []string{"x\ny\na\nb", "y\nx\na\nb"}, "y\nx\nb\na", "the order changed: “b” stands where “a” did", false},
+		{"a rate", []string{"x 1 at 9.1 MB/s", "x 1 at 8 MB/s"}, "x 1 at 7 MB/s", "", false},
 		{"progress lines", []string{"at 1\nx 5", "at 1\nat 7\nx 5"}, "at 2\nat 3\nat 4\nx 5", "", true},
 		{"workers", []string{"w 1 job 1\nw 2 job 2\nx", "w 2 job 1\nw 1 job 2\nx"}, "w 1 job 1\nw 1 job 2\nx", "", true},
 	} {
