@@ -40,6 +40,8 @@ func (f *Figures) doubt() string {
 		return finding.Plural(f.Outcomes[Unclear], "site") + " unclear"
 	case unchanged && f.Varying != "":
 		return "output that varies by itself"
+	case unchanged && f.PlainNaN != "":
+		return "a NaN in the output already"
 	case unchanged && f.Mute:
 		return "no output to compare"
 	}
@@ -103,6 +105,10 @@ func (f *Figures) notes() (notes []string) {
 	if f.Varying != "" {
 		notes = append(notes, fmt.Sprintf("The output varies with nothing injected, as in “%s”, and what varies was not compared. "+
 			"Fix the program's seed, or name such text with --ignore.", f.Varying))
+	}
+	if f.PlainNaN != "" {
+		notes = append(notes, fmt.Sprintf("The program prints “%s” with nothing injected; nan run says where that NaN comes from. "+
+			"If it is meant, name it with --ignore.", f.PlainNaN))
 	}
 	if f.Mute && f.Found > 0 {
 		notes = append(notes, "The program prints nothing that could be compared, so wrong results can't be seen. Have it print them.")

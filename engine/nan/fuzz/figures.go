@@ -64,6 +64,8 @@ type Figures struct {
 	Outcomes map[Outcome]int64 `json:"outcomes"`
 	// Varying quotes a line that differs between runs with no injection, timings aside. A wrong value could hide in such lines.
 	Varying string `json:"varying,omitempty"`
+	// PlainNaN quotes a line that has a NaN with nothing injected, behind which an injected one could hide.
+	PlainNaN string `json:"plain_nan,omitempty"`
 	// Mute means that the program prints nothing that could be compared.
 	Mute bool `json:"mute,omitempty"`
 	// Sites has the worst outcomes first, and is cut at 5,000.

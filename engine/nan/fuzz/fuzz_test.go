@@ -164,6 +164,8 @@ func TestNoFalsePass(t *testing.T) {
 	}{
 		{func(p *process) { p.hit(1); p.print("x") }, Options{}, "pass"},
 		{func(p *process) { p.print("x") }, Options{}, "inconclusive: The program reached no"},
+		{func(p *process) { p.hit(1); p.print("x NaN") }, Options{}, "a NaN in the output already"},
+		{func(p *process) { p.hit(1); p.print("--- PASS: TestMax/NaN (0.00s)") }, Options{}, "pass"},
 		{func(p *process) { p.hit(1) }, Options{}, "no output to compare"},
 		{func(p *process) { p.hit(1); p.print("x", p.number) }, Options{}, "output that varies"},
 		{func(p *process) { p.hit(1); p.print("x id", p.number) }, Options{Ignore: []string{`id \d+`}}, "pass"},

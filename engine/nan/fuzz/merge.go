@@ -59,6 +59,7 @@ func Merge(shards []*finding.Finding) (*finding.Finding, error) {
 func (f *Figures) add(part *Figures) {
 	f.Tried, f.Untried, f.Resumed = f.Tried+part.Tried, f.Untried+part.Untried, f.Resumed+part.Resumed
 	f.Varying, f.Mute, f.Sites = cmp.Or(f.Varying, part.Varying), f.Mute || part.Mute, append(f.Sites, part.Sites...)
+	f.PlainNaN = cmp.Or(f.PlainNaN, part.PlainNaN)
 	for outcome, n := range part.Outcomes {
 		f.Outcomes[outcome] += n
 	}

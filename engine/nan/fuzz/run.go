@@ -68,7 +68,7 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	}
 	f.program = program
 	if gaps := program.Gaps; len(gaps) > 0 {
-		f.notes = append(f.notes, fmt.Sprintf("Code that is not tracked was not tried, such as %s at %s; nan run lists it all.", gaps[0].Reason, gaps[0].First))
+		f.notes = append(f.notes, fmt.Sprintf("Code that is not tracked was not tried, such as %s in %s; nan run lists it all.", gaps[0].Reason, gaps[0].Package))
 	}
 	return f.fuzz(ctx, request, env)
 }
@@ -106,7 +106,7 @@ func (f *fuzzer) fuzz(ctx context.Context, request finding.Request, env engine.E
 	}
 	figures := Figures{
 		Value: f.Value, Found: int64(len(f.sites)), Digest: digest(names), Shard: f.shard.String(),
-		Varying: brief(f.usual.Varying), Mute: f.usual.Mute,
+		Varying: brief(f.usual.Varying), PlainNaN: brief(f.usual.NaN), Mute: f.usual.Mute,
 	}
 	state, err := f.openState(figures.Digest)
 	if err != nil {

@@ -12,6 +12,8 @@ import (
 type Model struct {
 	// Varying is a line that differed between the runs in more than timings and addresses.
 	Varying string
+	// NaN is a usual line that has one, other than in the name of a test.
+	NaN string
 	// Mute means that no line is left to compare.
 	Mute bool
 
@@ -71,6 +73,11 @@ func Learn(runs [][]string, ignore *regexp.Regexp) *Model {
 		for i := range m.usual {
 			m.wanders[i] = m.wanders[i] || i >= len(lines) || lines[i].key != m.usual[i].key
 		}
+	}
+	if i := slices.IndexFunc(m.usual, func(l keyed) bool {
+		return slices.Contains(l.tokens, "NaN") && l.tokens[0] != "---" && !strings.HasPrefix(l.text, "=== ")
+	}); i >= 0 {
+		m.NaN = m.usual[i].text
 	}
 	m.Mute = len(m.usual) == 0
 	return m
