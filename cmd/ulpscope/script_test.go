@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -26,11 +27,22 @@ func TestScripts(t *testing.T) {
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("XDG_STATE_HOME", filepath.Join(env.WorkDir, "state"))
+			for name, value := range goSettings() {
+				env.Setenv(name, value)
+			}
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": scriptStatus, "field": scriptField, "xml": scriptXML},
 	})
 }
+
+// goSettings lets scripts that build Go programs use the warm caches, though they have no home folder.
+var goSettings = sync.OnceValue(func() (settings map[string]string) {
+	if text, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOFLAGS").Output(); err == nil {
+		_ = json.Unmarshal(text, &settings) // such scripts then fail, and say why
+	}
+	return settings
+})
 
 // scriptStatus is "status N COMMAND...". It runs the command and requires that
 // exit status. Trouble must also print nothing but its error.
