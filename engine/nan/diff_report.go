@@ -317,12 +317,16 @@ func (c *comparison) judgeSplit(d DiffFigures, changes []SiteChange) (finding.Ve
 		return c.runs[0].judgeQuiet(&tally{deliberate: early.deliberate + later.deliberate, subnormal: early.subnormal + later.subnormal})
 	}
 	var s story
+	start := "the first " + plural(early.total(), "event")
+	if early.total() == 1 {
+		start = "the first event"
+	}
 	if len(early.groups) > 0 {
 		first := early.groups[0]
 		s.say("It starts with %s %s.", strings.ToUpper(string(first.kind)), where(&first.first))
 	}
 	if d.OnlyInA > 0 {
-		s.say("Only in the first %s: %s.", plural(early.total(), "event"), leading(changes, onlyInA, d.OnlyInA))
+		s.say("Only in %s: %s.", start, leading(changes, onlyInA, d.OnlyInA))
 	}
 	switch {
 	case later.total() == 0:
@@ -330,7 +334,7 @@ func (c *comparison) judgeSplit(d DiffFigures, changes []SiteChange) (finding.Ve
 	case d.OnlyInB > 0:
 		s.say("New in the %s: %s.", plural(later.total(), "later event"), leading(changes, onlyInB, d.OnlyInB))
 	default:
-		s.say("No new site appears after the first %s.", plural(early.total(), "event"))
+		s.say("No new site appears after %s.", start)
 	}
 	return finding.Fail, strings.Join(s.sentences, " ")
 }

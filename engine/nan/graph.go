@@ -28,6 +28,7 @@ type stackGraph struct {
 	// partial means that some frames or edges found no room.
 	partial bool
 	scratch []*edge
+	sieve   *sieve
 }
 
 type node struct {
@@ -52,7 +53,7 @@ type callPath struct {
 }
 
 func newStackGraph() stackGraph {
-	return stackGraph{frames: map[Frame]*node{}, byEnds: map[edgeKey]*edge{}}
+	return stackGraph{frames: map[Frame]*node{}, byEnds: map[edgeKey]*edge{}, sieve: &sieve{}}
 }
 
 // path leaves out the tracker's frames, and the language's own that start every program.
@@ -77,8 +78,10 @@ func (g *stackGraph) path(trace *logs.Trace) callPath {
 }
 
 func (g *stackGraph) node(frame Frame) *node {
-	if n := g.frames[frame]; n != nil {
-		return n
+	if !g.partial || g.sieve.mayHave(frame) {
+		if n := g.frames[frame]; n != nil {
+			return n
+		}
 	}
 	cost := nodeCost + frameSize(frame)
 	if g.size+cost > framesBudget {
@@ -88,6 +91,7 @@ func (g *stackGraph) node(frame Frame) *node {
 	g.size += cost
 	n := g.add(cloneFrame(frame), action{})
 	g.frames[n.frame] = n
+	g.sieve.add(frame)
 	return n
 }
 
@@ -115,7 +119,7 @@ func (g *stackGraph) edge(from, to *node) *edge {
 }
 
 func (g *stackGraph) leafEdge(path callPath, of *group) *edge {
-	if of == nil || path.last == nil {
+	if path.last == nil {
 		g.partial = true
 		return nil
 	}

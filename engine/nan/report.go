@@ -127,6 +127,8 @@ func (r *run) judgeQuiet(t *tally) (finding.Verdict, string) {
 	switch {
 	case reported > 0:
 		return finding.Fail, fmt.Sprintf("The log counts %s, but doesn't say where.", plural(reported, "NaN or Inf event"))
+	case !r.any(func(l *logReader) bool { return l.Format != "" || !l.growing }):
+		return finding.Inconclusive, "No tracker has written to the log so far."
 	case !r.any(func(l *logReader) bool { return l.Format != "" }):
 		return finding.Inconclusive, "Nothing was logged. An empty log can't tell a clean run from one that was not tracked, or never flushed."
 	case r.any(func(l *logReader) bool { return l.Damaged > 0 }):
@@ -280,9 +282,9 @@ func (t *tally) notes(figures Figures) (notes []string) {
 		notes = append(notes, "Some counts are too large to be true: the tracker's counters likely wrapped around.")
 	}
 	if figures.Unlisted > 0 {
-		notes = append(notes, fmt.Sprintf("There are too many sites to keep: %s at others are in the totals only.", plural(figures.Unlisted, "event")))
+		notes = append(notes, fmt.Sprintf("There are too many sites to keep: %s at others are in the totals, but not in the list of sites.", plural(figures.Unlisted, "event")))
 	}
-	if t.graph.partial {
+	if t.graph.partial || t.unlisted > 0 {
 		notes = append(notes, partialGraph)
 	}
 	return notes

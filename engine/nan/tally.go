@@ -10,7 +10,7 @@ import (
 
 // Bounds on memory, in bytes. Each kind has its own, so that a flood of propagation can't crowd out a birth.
 const (
-	groupsBudget   = 8 << 20
+	groupsBudget   = 5 << 20
 	examplesBudget = 2 << 20
 	groupCost      = 640
 )
@@ -38,6 +38,7 @@ type tally struct {
 	groups            []*group // by first appearance
 	byKey             map[groupKey]*group
 	size, exampleSize [len(allKinds)]int
+	sieve             sieve // of the groups' sites
 	// routes has, by a trace's ID, what its records were last added to.
 	routes []route
 	graph  stackGraph
@@ -113,15 +114,15 @@ func (t *tally) add(r *logs.Record, at position) {
 	calls, end := t.route(r, at)
 	if end.group == nil {
 		t.unlisted = logs.Sum(t.unlisted, r.Count)
-	} else {
-		end.group.count = logs.Sum(end.group.count, r.Count)
+		return
 	}
+	end.group.count = logs.Sum(end.group.count, r.Count)
 	if t.options.takes(r.Kind) {
 		t.graph.count(calls, end.edge, r.Count)
 	}
 }
 
-// route finds the edges and the group that a record counts towards.
+// route finds the edges and the group that a record counts towards. With no room for its group, it has neither.
 func (t *tally) route(r *logs.Record, at position) (callPath, routeEnd) {
 	const mostEnds = 6
 	act := action{r.Op, r.Kind, r.Class, r.AlsoInf, r.Deliberate, r.Converted}
@@ -137,13 +138,16 @@ func (t *tally) route(r *logs.Record, at position) (callPath, routeEnd) {
 		}
 	}
 	end := routeEnd{group: t.group(groupKey{r.Trace.SiteFrame(), act}, r, at)}
+	if end.group == nil {
+		return callPath{}, end
+	}
 	if t.options.takes(r.Kind) {
 		if !known.resolved {
 			known.calls, known.resolved = t.graph.path(r.Trace), true
 		}
 		end.edge = t.graph.leafEdge(known.calls, end.group)
 	}
-	if known != &passing && end.group != nil && len(known.groups) < mostEnds {
+	if known != &passing && len(known.groups) < mostEnds {
 		known.groups = append(known.groups, end)
 	}
 	return known.calls, end
@@ -151,8 +155,10 @@ func (t *tally) route(r *logs.Record, at position) (callPath, routeEnd) {
 
 // group is nil for a new key once there is no more room.
 func (t *tally) group(key groupKey, r *logs.Record, at position) *group {
-	if g := t.byKey[key]; g != nil {
-		return g
+	if t.unlisted == 0 || t.sieve.mayHave(key.site) {
+		if g := t.byKey[key]; g != nil {
+			return g
+		}
 	}
 	kind := kindIndex(key.kind)
 	cost := groupCost + 2*(frameSize(key.site)+len(key.op)) + len(r.Operands) + len(r.Result) + len(r.Remark)
@@ -168,6 +174,7 @@ func (t *tally) group(key groupKey, r *logs.Record, at position) *group {
 	if t.exampleSize[kind] > examplesBudget {
 		g.first = withSiteOnly(g.first)
 	}
+	t.sieve.add(key.site)
 	t.byKey[key], t.groups = g, append(t.groups, g)
 	return g
 }

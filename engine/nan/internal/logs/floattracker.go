@@ -291,8 +291,7 @@ func (p *Parser) parseRecording(line string, next int) bool {
 		return false
 	}
 	value := ""
-	file, frames, _ := strings.Cut(rest, ",")
-	if !isJuliaFile(file) {
+	if file, frames, _ := strings.Cut(rest, ","); !isJuliaFile(file) {
 		value, rest = file, strings.TrimPrefix(frames, " ")
 		if file, _, ok = strings.Cut(rest, ","); !ok || !isJuliaFile(file) {
 			p.CutOff = p.CutOff || p.Format == Recording && p.isCut(next)
@@ -304,7 +303,7 @@ func (p *Parser) parseRecording(line string, next int) bool {
 		class = classOf(value)
 	}
 	r := p.begin(Recording, event.Injected, class, p.traces.of(rest, fillRecorded))
-	r.Result, r.Remark = value, line
+	r.Result, r.label, r.number = value, "operation ", line[:digits]
 	p.emit(r)
 	return true
 }

@@ -16,13 +16,21 @@ func mayOpenJSON(content string) bool {
 	return rest == "" || rest[0] == '{' || rest[0] == ']'
 }
 
+// fpcheckerKey is in every record.
+const fpcheckerKey = `"infinity_pos"`
+
+// mayBecomeFPChecker reports whether it is too early to tell.
+func mayBecomeFPChecker(content string) bool {
+	return content[0] == '[' && len(content) < jsonHead && mayOpenJSON(content) && !strings.Contains(content, fpcheckerKey)
+}
+
 // isFPChecker goes by the name only for a log with no whole record.
 func isFPChecker(name, content string) bool {
 	if content[0] != '[' || !mayOpenJSON(content) {
 		return false
 	}
 	head := content[:min(len(content), jsonHead)]
-	return strings.Contains(head, `"infinity_pos"`) || strings.HasPrefix(event.BaseName(name), "fpc_") && !strings.Contains(head, "}")
+	return strings.Contains(head, fpcheckerKey) || strings.HasPrefix(event.BaseName(name), "fpc_") && !strings.Contains(head, "}")
 }
 
 // parseFPChecker reads flat objects. It is written by hand because FPChecker

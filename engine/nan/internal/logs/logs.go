@@ -41,7 +41,8 @@ type Record struct {
 	// Trace is never nil, but may have no frames.
 	Trace *Trace
 
-	goroutine string
+	// label and number make a remark, such as "goroutine 7", if the record is kept.
+	label, number string
 }
 
 // Bounds on what is kept of one event.
@@ -57,8 +58,8 @@ func (r *Record) Keep() event.Event {
 		LogLine: r.Line, Kind: event.Kind(Clip(string(r.Kind))), Class: r.Class, Op: Clip(r.Op), Result: Clip(plainValue(r.Result)), Remark: Clip(r.Remark),
 		Count: r.Count, Deliberate: r.Deliberate, Converted: r.Converted, Operands: operandsOf(r.Operands),
 	}
-	if r.goroutine != "" {
-		e.Remark = Clip("goroutine " + r.goroutine)
+	if r.number != "" {
+		e.Remark = Clip(r.label + r.number)
 	}
 	for i, frame := range r.Trace.Frames {
 		if i < mostFrames || i == r.Trace.Site {

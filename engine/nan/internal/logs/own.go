@@ -21,9 +21,9 @@ func (p *Parser) parseOwn(line string, next int) bool {
 	}
 	p.recognise(Own)
 	text := line[start:]
-	if again := strings.Index(text[1:], recorder.Tag); again >= 0 {
+	if strings.Contains(text[1:], ownMark) {
 		p.Damaged++ // a process died within a line, and another wrote on
-		text = text[strings.LastIndex(text, recorder.Tag):]
+		text = text[strings.LastIndex(text, ownMark):]
 	}
 	fields, tagged := strings.CutPrefix(text, recorder.Tag)
 	whole := false
@@ -84,11 +84,15 @@ const (
 // parseOwnEvent does the work of recorder.Parse without allocating, and parses each stack once.
 func (p *Parser) parseOwnEvent(text string, cut bool) (whole bool) {
 	var fields [fieldCount]string
-	for i := range fields {
-		if fields[i], text, whole = strings.Cut(text, "\t"); !whole {
+	start := 0
+	for i, found := 0, 0; found < fieldCount; i++ {
+		if i == len(text) {
 			return false
+		} else if text[i] == '\t' {
+			fields[found], start, found = text[start:i], i+1, found+1
 		}
 	}
+	text = text[start:]
 	kind, class, result := event.Kind(fields[kindField]), classOf(fields[classField]), ownField(fields[resultField])
 	count, digits := leadingNumber(fields[countField])
 	deliberate := recorder.Kind(kind) == recorder.Test
@@ -112,8 +116,8 @@ func (p *Parser) parseOwnEvent(text string, cut bool) (whole bool) {
 	r := p.begin(Own, kind, class, trace)
 	r.Op, r.Operands, r.Result, r.Count, r.Deliberate = op, ownField(fields[operandsField]), result, count, deliberate
 	r.Converted = kind == event.Kill && classOf(result) != event.Unknown
-	if r.goroutine = fields[goroutineField]; r.goroutine == "0" {
-		r.goroutine = ""
+	if fields[goroutineField] != "0" {
+		r.label, r.number = "goroutine ", fields[goroutineField]
 	}
 	p.emit(r)
 	return true
@@ -164,8 +168,9 @@ var goLibraries = []string{
 }
 
 func isGoLibrary(frame event.Frame) bool {
-	top := frame.Function[:max(0, strings.IndexAny(frame.Function, "./"))]
-	if !slices.Contains(goLibraries, top) {
+	top, _, _ := strings.Cut(frame.Function, ".")
+	top, _, _ = strings.Cut(top, "/")
+	if top == "main" || !slices.Contains(goLibraries, top) {
 		return frame.File == "_testmain.go"
 	}
 	return strings.HasPrefix(frame.File, top+"/") || strings.Contains(frame.File, "/src/"+top+"/")

@@ -116,7 +116,7 @@ func (p *Parser) Parse(text string, ending Ending) int {
 // start looks at the first thing in the log, since JSON is not read by lines.
 func (p *Parser) start() bool {
 	content := strings.TrimLeft(p.text, " \t\r\n")
-	if content == "" || p.ending == More && content[0] == '[' && len(content) < jsonHead && mayOpenJSON(content) {
+	if content == "" || p.ending == More && mayBecomeFPChecker(content) {
 		p.skip(len(p.text) - len(content))
 		return false
 	}
@@ -172,6 +172,9 @@ const unfinished = -1
 
 // parseRecord reads whatever starts with line, and returns its end and how many lines it has.
 func (p *Parser) parseRecord(line string, next int) (end int, lines int64) {
+	if p.Format == Recording && p.parseRecording(line, next) {
+		return next, 1
+	}
 	if len(line) >= shortestRecord {
 		marked := strings.IndexByte(line, '#') >= 0
 		if marked && (p.parseOwn(line, next) || p.parseGPU(line, next)) {
@@ -188,7 +191,7 @@ func (p *Parser) parseRecord(line string, next int) (end int, lines int64) {
 		}
 	}
 	switch {
-	case (p.Format == "" || p.Format == Recording) && p.parseRecording(line, next):
+	case p.Format == "" && p.parseRecording(line, next):
 	case p.isCut(next) && p.noteStump(line):
 	default:
 		p.OtherLines++

@@ -30,21 +30,30 @@ var noTrace = Trace{Site: -1, ID: -1}
 type Traces struct {
 	known   map[string]*Trace
 	size    int
+	misses  int
 	scratch Trace
 }
 
 const (
-	tracesBudget = 16 << 20
+	tracesBudget = 12 << 20
 	// These two stand for what a trace and a frame cost beyond their text, here and in a tally.
 	traceCost, frameCost = 512, 64
 )
 
 // of is the trace for text. Fill adds its frames, and is called only if text is new.
 func (t *Traces) of(text string, fill func(trace *Trace, text string)) *Trace {
-	if trace := t.known[text]; trace != nil {
-		return trace
+	// In a run of stacks that are new and find no room, searching costs more than it saves.
+	const patience, retry = 256, 32
+	if t.misses < patience || t.misses%retry == 0 {
+		if trace := t.known[text]; trace != nil {
+			t.misses = 0
+			return trace
+		}
 	}
-	if t.size+len(text) > tracesBudget || len(text) > tracesBudget/256 {
+	if t.size > tracesBudget {
+		t.misses++
+	}
+	if t.size > tracesBudget || len(text) > tracesBudget/256 {
 		return t.passing(text, fill)
 	}
 	text = strings.Clone(text)
