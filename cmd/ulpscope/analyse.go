@@ -58,9 +58,6 @@ func (a *app) analyseFrom(cmd *cobra.Command, inputs *input.Set, out outputs, re
 		session.Entries = append(session.Entries, sessions.NewEntry(f))
 	}
 	a.attempt.save = "" // the session has every finding
-	if out.runsProgram {
-		ctx = context.WithoutCancel(ctx)
-	}
 	return a.deliver(ctx, &session, out)
 }
 

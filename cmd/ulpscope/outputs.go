@@ -80,7 +80,7 @@ func (a *app) deliver(ctx context.Context, session *sessions.Session, out output
 		return nil
 	}
 	if out.runsProgram {
-		a.stdout = a.stderr
+		ctx, a.stdout = context.WithoutCancel(ctx), a.stderr
 	}
 	format := report.Text
 	if out.json {

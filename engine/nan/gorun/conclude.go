@@ -2,8 +2,8 @@ package gorun
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -28,9 +28,6 @@ func (r *run) conclude(f *finding.Finding) error {
 	logged, err := finding.FiguresOf[nan.Figures](f)
 	if err != nil {
 		return err
-	}
-	for i := range logged.Logs {
-		logged.Logs[i].Name = cmp.Or(r.options.Log, "the run")
 	}
 	gaps := slices.Clone(r.program.Gaps)
 	slices.SortStableFunc(gaps, func(a, b Gap) int { return rank(a) - rank(b) })
@@ -84,20 +81,20 @@ func (r *run) withoutEvents(deliberate uint64, gaps []Gap) (finding.Verdict, str
 	case r.injecting:
 		return finding.Inconclusive, "Nothing was injected, and no NaN or Inf was seen."
 	}
-	headline := "No NaN or Inf in " + r.tracked()
+	headline := "No NaN or Inf was seen"
 	if deliberate > 0 {
 		headline += ", apart from " + finding.Plural(int64(min(deliberate, 1<<62)), "deliberate use")
 	}
 	for _, reason := range []string{instrument.Assembly, instrument.Cgo} {
 		if where := packagesWith(gaps, reason); where != "" {
-			headline += fmt.Sprintf(". The %s in %s was not seen", strings.Replace(reason, instrument.Cgo, "C code", 1), where)
+			headline += fmt.Sprintf(". The %s in %s could not be tracked", strings.Replace(reason, instrument.Cgo, "C code", 1), where)
 		}
 	}
 	return finding.Pass, headline + "."
 }
 
 func (r *run) tracked() string {
-	return finding.Plural(int64(r.program.Operations), "tracked operation") + " of " + finding.Plural(int64(r.program.Packages), "package")
+	return finding.Plural(int64(r.program.Operations), "operation") + " in " + finding.Plural(int64(r.program.Packages), "package")
 }
 
 // packagesWith names one package, counts several, and is empty for none.
@@ -115,7 +112,11 @@ func packagesWith(gaps []Gap, reason string) string {
 }
 
 func (r *run) addEvidence(e *finding.Evidence, counts nan.Counts, gaps []Gap) {
-	e.Facts = append(e.Facts, finding.Fact{Label: "Tracked", Value: r.tracked() + ", not the standard library"})
+	e.Facts = slices.DeleteFunc(e.Facts, func(f finding.Fact) bool { return f.Label == "Read" })
+	e.Facts = append(e.Facts, finding.Fact{Label: "Tracked", Value: r.tracked() + "; not the standard library"})
+	if runtime.GOOS == "windows" && counts != (nan.Counts{}) {
+		e.Notes = append(e.Notes, "On Windows, the count of a busy site may be up to a fifth short.")
+	}
 	if r.injecting && counts.Injected == 0 && r.options.Replay == "" {
 		e.Notes = append(e.Notes, "No operation was chosen for an injection. Check the filters, or shorten the odds.")
 	}

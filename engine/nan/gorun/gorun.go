@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -122,14 +123,26 @@ func isOurs(path string) bool {
 	return bytes.Equal(head, []byte(recorder.Tag))
 }
 
-// readLog hands the log over as a stream, so that it can be browsed after it is deleted, or overwritten by the next run.
-func readLog(ctx context.Context, request finding.Request, env engine.Env, log string) (*finding.Finding, error) {
+// providing keeps two runs that share a set of inputs from opening each other's log.
+var providing sync.Mutex
+
+// readLog hands the log over as a stream, so that it can be browsed after it is deleted, or overwritten by the
+// next run. The stream always has an end record: the counts are whole however the program ended, and conclude tells how it did.
+func readLog(ctx context.Context, request finding.Request, env engine.Env, path string) (*finding.Finding, error) {
 	if env.Inputs == nil {
 		env.Inputs = input.NewSet(input.Options{Dir: request.Dir})
 		defer env.Inputs.Close() //nolint:errcheck // they were only read
 	}
-	name := filepath.Join(log, "of a run") // no file's name, so that the log itself can still be opened
-	env.Inputs.Provide(name, func() (io.ReadCloser, error) { return os.Open(log) })
+	log, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = log.Close() }()
+	providing.Lock()
+	defer providing.Unlock()
+	const name = "the run's log"
+	end := (&recorder.Record{Type: recorder.End}).Append(nil)
+	env.Inputs.Provide(name, func() (io.ReadCloser, error) { return io.NopCloser(io.MultiReader(log, bytes.NewReader(end))), nil })
 	f, err := nan.FromLogs(ctx, request, env, name)
 	if err == nil {
 		f.Inputs = nil

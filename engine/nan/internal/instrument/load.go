@@ -45,9 +45,8 @@ type loader struct {
 	fset  *token.FileSet
 	units map[*listed][]*unit
 	check map[string]func() *types.Package
-	// standard reads the compiler's summaries of the standard library, or is nil.
-	standard   types.Importer
-	standardMu sync.Mutex
+	// standard has the packages that were read from the compiler's summaries.
+	standard map[string]*types.Package
 	// cgoTypes has the declarations that cgo generated, by import path.
 	cgoTypes map[string][]byte
 }
@@ -109,11 +108,18 @@ func (l *loader) findStandard(ctx context.Context, packages []*listed) error {
 	if version.Lang(l.env.GOVERSION) != version.Lang(runtime.Version()) {
 		return nil
 	}
+	isStandard := map[string]bool{}
 	var paths []string
 	for _, p := range packages {
-		if p.Standard && p.path() == p.ImportPath {
-			paths = append(paths, p.ImportPath)
+		isStandard[p.path()] = p.Standard
+		for _, imported := range p.Imports {
+			if path, _, _ := strings.Cut(imported, " "); !p.Standard && isStandard[path] && !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
 		}
+	}
+	if paths == nil {
+		return nil
 	}
 	compiled, err := l.listOnly(ctx, []string{"-export"}, paths)
 	if err != nil {
@@ -123,7 +129,12 @@ func (l *loader) findStandard(ctx context.Context, packages []*listed) error {
 	for _, p := range compiled {
 		exports[p.ImportPath] = p.Export
 	}
-	l.standard = importer.ForCompiler(l.fset, "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+	// Reading one summary adds to the packages of others, so all are read before any is used.
+	summaries := importer.ForCompiler(l.fset, "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+	l.standard = map[string]*types.Package{}
+	for _, path := range paths {
+		l.standard[path], _ = summaries.Import(path) // its importers will be found not to be understood
+	}
 	return nil
 }
 
@@ -137,10 +148,7 @@ func (l *loader) load(p *listed) *types.Package {
 		return types.Unsafe
 	}
 	if p.Standard && l.standard != nil {
-		l.standardMu.Lock()
-		defer l.standardMu.Unlock()
-		imported, _ := l.standard.Import(p.path())
-		return imported
+		return l.standard[p.path()]
 	}
 	files, syntax, parsed := l.parse(p)
 	understood := true

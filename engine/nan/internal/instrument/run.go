@@ -61,7 +61,7 @@ func (p *Program) Run(ctx context.Context, config recorder.Config, options RunOp
 	}
 	_, err = os.Stat(marker)
 	outcome.Tracked = err == nil
-	outcome.Mismatches, err = config.Finish(outcome.Succeeded())
+	outcome.Mismatches, err = config.Finish(outcome.Succeeded() && outcome.Tracked) // a log with no end can't pass
 	return outcome, err
 }
 

@@ -92,10 +92,10 @@ func TestRuns(t *testing.T) {
 func TestGoFlags(t *testing.T) {
 	dir := unpack(t, "flags")
 	t.Setenv("GOFLAGS", strings.TrimSpace(plainGo(t, dir, "env", "GOFLAGS"))+" -overlay=overlay.json")
-	p := build(t, dir, "go test -tags odd ./lib -run Big|Odd -vet=all")
+	p := build(t, dir, "go test -tags odd ./lib -run Big|Odd|Example -vet=all")
 	for range 2 { // a cached result would have no events
 		r := track(t, p, recorder.Injection{}, RunOptions{})
-		wantSites(t, r, "lib.go:3 gen:Inf:*", "outer_test.go:13 kill:NaN:>", "tagged.go:5 gen:NaN:-")
+		wantSites(t, r, "lib.go:3 gen:Inf:*", "outer_test.go:13 kill:NaN:>", "outer_test.go:20 gen:NaN:*", "tagged.go:5 gen:NaN:-")
 		if !r.Succeeded() {
 			t.Error(r.output)
 		}

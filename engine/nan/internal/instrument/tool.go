@@ -141,7 +141,7 @@ type listed struct {
 	ImportPath, Name, Dir, Export string
 	Standard, DepOnly             bool
 	GoFiles, CgoFiles, SFiles     []string
-	CompiledGoFiles               []string
+	Imports, CompiledGoFiles      []string
 	ImportMap                     map[string]string
 	Module                        *listedModule
 	Error                         *struct{ Pos, Err string }
@@ -151,7 +151,7 @@ type listedModule struct {
 	Path, Version, Dir, GoMod, GoVersion string
 }
 
-const listedFields = "-json=ImportPath,Name,Dir,Export,Standard,DepOnly,GoFiles,CgoFiles,SFiles,ImportMap,Module,Error"
+const listedFields = "-json=ImportPath,Name,Dir,Export,Standard,DepOnly,GoFiles,CgoFiles,SFiles,Imports,ImportMap,Module,Error"
 
 func (p *listed) path() string {
 	path, _, _ := strings.Cut(p.ImportPath, " ")

@@ -16,6 +16,7 @@ import (
 	"go/token"
 	"go/types"
 	"go/version"
+	"slices"
 	"strings"
 )
 
@@ -85,7 +86,7 @@ func Rewrite(p Package) Result {
 	table := newTable(p)
 	for i, file := range p.Files {
 		r := &rewriter{
-			splicer: newSplicer(p.Fset, file), info: p.Info, table: table,
+			splicer: newSplicer(p.Fset, file), info: p.Info, table: table, comments: file.Syntax.Comments,
 			shared: sharedVariables(file.Syntax, p.Info), inHeader: map[ast.Stmt]bool{},
 		}
 		before := table.operations
@@ -104,8 +105,9 @@ func Rewrite(p Package) Result {
 // rewriter plans and makes the changes to one file.
 type rewriter struct {
 	*splicer
-	info  *types.Info
-	table *table
+	info     *types.Info
+	table    *table
+	comments []*ast.CommentGroup
 	// shared holds the local variables that a call might change.
 	shared map[*types.Var]bool
 	// inHeader holds the statements that stand where a block can't.
@@ -180,6 +182,21 @@ func (r *rewriter) function(f *ast.FuncDecl) {
 	}
 	if f.Body != nil {
 		r.functionBody(f.Body)
+	}
+	if f.Body != nil && strings.HasPrefix(f.Name.Name, "Example") {
+		r.keepLastComment(f.Body)
+	}
+}
+
+// keepLastComment repeats a body's last comment at its end, where line directives
+// would otherwise come after it. An example is run only if that is its "Output:".
+func (r *rewriter) keepLastComment(body *ast.BlockStmt) {
+	for _, group := range slices.Backward(r.comments) {
+		if body.Pos() < group.Pos() && group.End() < body.End() {
+			comment := r.text(group.Pos(), group.End())
+			r.wrap(body, func(text string) string { return fmt.Sprintf("%s\n\n%s\n}", strings.TrimSuffix(text, "}"), comment) })
+			return
+		}
 	}
 }
 
