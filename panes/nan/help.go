@@ -36,7 +36,7 @@ func (p *pane) Help() panes.Help {
 	switch {
 	case p.panel.open:
 		hints = []key.Binding{k.Back, load, legend("j k", "frame"), edit, k.fold, legend("^d ^u", "source"), replay}
-		own = []key.Binding{legend("j k g G", "choose a frame"), legend("^d ^u", "scroll the source"), legend("Esc ⏎", "back to the list")}
+		own = []key.Binding{legend("j k g G", "choose a frame"), legend("^d ^u h l", "scroll the source"), legend("Esc ⏎", "back to the list")}
 	case p.view == summaryView:
 		own = []key.Binding{legend("j k", "scroll")}
 		hints = []key.Binding{k.View, own[0], k.Back}
@@ -63,7 +63,7 @@ func (p *pane) Help() panes.Help {
 		}},
 		{Title: "This view", Bindings: own},
 		{Title: "Stack and source", Bindings: []key.Binding{
-			legend("⏎", "give them the whole pane"), when(p.view != graphView, legend("h l", "inner, outer frame")), legend("z", "unfold library frames"),
+			legend("⏎", "give them the whole pane"), when(p.view != graphView && !p.panel.open, legend("h l", "inner, outer frame")), legend("z", "unfold library frames"),
 			when(p.canReadCode, legend("O", "open $EDITOR on the line")), when(p.canReadCode, legend("L", "read the file, or again")),
 		}},
 		{Title: "Words", Bindings: []key.Binding{

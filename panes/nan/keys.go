@@ -89,7 +89,7 @@ func (p *pane) act(input tea.Msg) {
 		p.goBack()
 	case page.ClickView(input, p.views(), p.width, p.setView):
 	case press.Is(input, k.Inspect):
-		p.panel.open = !p.panel.open && p.subject() != nil
+		p.panel.open, p.panel.shift = !p.panel.open && p.subject() != nil, 0
 	case press.Is(input, k.edit):
 		p.edit()
 	case press.Is(input, k.load):
@@ -198,7 +198,7 @@ func (p *pane) actOnPanel(input tea.Msg) {
 	case moves:
 		p.scrollSource(step)
 	case sideways != 0:
-		p.stepFrame(sideways)
+		p.panel.shift = min(max(p.panel.shift+sideways*shiftStep, 0), longestLine)
 	case clicked:
 		p.clickPanel(click.X, click.Y)
 	}
@@ -322,7 +322,7 @@ func (p *pane) find(way int, here bool, missing string, wanted seeking) {
 		p.setView(sitesView)
 		p.arrangeSites()
 	}
-	found := false
+	var found bool
 	switch s, g := &p.sites, &p.graph; p.view {
 	case timelineView:
 		p.seekEvent(way, here, wanted.event, missing)

@@ -23,6 +23,8 @@ type panel struct {
 	of string
 	// frame indexes the subject's stack, and scroll moves the source from that frame's line.
 	frame, scroll int
+	// shift moves the source to the left, while the panel is open.
+	shift int
 	// frameAt gives the frame on each line of the screen that has one, left of the column stackEnd.
 	frameAt  map[int]int
 	stackEnd int

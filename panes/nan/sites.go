@@ -215,9 +215,19 @@ func (p *pane) arrangeSites() {
 	for i, row := range s.shown {
 		cells[i] = row.cells
 	}
-	s.table = list.NewTable(p.siteColumns(), cells)
+	s.table = newTable(p.siteColumns(), cells)
 	s.table.Paint = p.paintSite
 	place(&s.cursor, slices.IndexFunc(s.shown, func(row *siteRow) bool { return row.key == s.at }))
+}
+
+// newTable leaves out the columns that the log has nothing for.
+func newTable(columns []list.Column, cells [][]string) *list.Table {
+	for c := range columns {
+		if !slices.ContainsFunc(cells, func(row []string) bool { return row[c] != "" }) {
+			columns[c].Name = ""
+		}
+	}
+	return list.NewTable(columns, cells)
 }
 
 // place puts a cursor on the row at index, or else the first, and keeps its line on the screen.

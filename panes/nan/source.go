@@ -13,8 +13,14 @@ import (
 	"github.com/ulpscope/ulpscope/panes/theme"
 )
 
-// keptFiles bounds the source files in memory.
-const keptFiles = 16
+const (
+	// keptFiles bounds the source files in memory.
+	keptFiles = 16
+	// shiftStep is how far a key moves the source sideways, and longestLine how many bytes of a line can be seen.
+	shiftStep, longestLine = 16, 1024
+	// pathWidth is how much of a path a message has.
+	pathWidth = 40
+)
 
 // listing is some lines of a source file, or why there are none.
 type listing struct {
@@ -60,7 +66,7 @@ func (p *pane) listingOf(frame nan.Frame) listing {
 	case code.Withheld:
 		return listing{problem: "L reads the source, which is outside this folder: " + frame.File}
 	case code.Problem != "":
-		return listing{problem: "No source: " + code.Problem}
+		return listing{problem: "No source: " + strings.Replace(code.Problem, frame.File, styled.Tail(frame.File, pathWidth), 1)}
 	case frame.Line > len(code.Lines):
 		return listing{problem: "No source: " + code.Path + " has only " + finding.Plural(int64(len(code.Lines)), "line") + "."}
 	}
@@ -126,7 +132,7 @@ func (p *pane) drawSource(width, height int) []styled.Line {
 	l := p.listingOf(frame)
 	if l.problem != "" {
 		lines := page.Prose(p.pens.Muted, l.problem, width)
-		return lines[:min(len(lines), height, 2)]
+		return lines[:min(len(lines), height, 3)]
 	}
 	if len(l.lines) == 0 {
 		return nil
@@ -147,8 +153,11 @@ func (p *pane) drawSource(width, height int) []styled.Line {
 			pen, numberPen, gutter = p.pens.Strong, p.pens.Accent, " "+theme.CursorGlyph+" "
 		}
 		line := styled.Text(numberPen, gutter).Join(styled.Text(numberPen, strconv.Itoa(number)).Right(digits)).Space(2)
-		// No more of a very long line is measured than could show.
-		line = line.Add(pen, strings.ReplaceAll(text[:min(len(text), 4*width)], "\t", "    ")).Fit(width)
+		code := styled.Text(pen, strings.ReplaceAll(text[:min(len(text), longestLine)], "\t", "    "))
+		if p.panel.open {
+			code = code.Slice(p.panel.shift, width)
+		}
+		line = line.Join(code).Fit(width)
 		if number == frame.Line {
 			line = line.Over(p.pens.CursorRow)
 		}

@@ -152,7 +152,7 @@ func (p *pane) show(w window) {
 	for i := range w.events {
 		cells[i] = eventCells(&w.events[i])
 	}
-	t.table = list.NewTable([]list.Column{
+	t.table = newTable([]list.Column{
 		{Name: "event", Numeric: true}, {Name: " kind"}, {Name: "value"}, {Name: "", Numeric: true},
 		{Name: "site", Elastic: true}, {Name: "function", Elastic: true, Spare: 2}, {Name: "operation", Elastic: true, Spare: 1},
 	}, cells)

@@ -50,7 +50,9 @@ func TestStackSourceAndEditor(t *testing.T) {
 	d.Press("ctrl+d ctrl+d")
 	d.Shows("line 21 of grid.jl")
 	d.Lacks("line 8 of grid.jl")
-	d.Press("O")
+	d.Press("l")
+	d.Lacks("line 21")
+	d.Press("h O")
 	if got := d.lastWish(); got != (panes.EditMsg{File: "grid.jl", Line: 8}) {
 		t.Errorf("O asks for %v", got)
 	}
