@@ -157,7 +157,8 @@ func fuzzedRow(s *fuzz.Site, value string) *siteRow {
 	}
 	label := s.Outcome.Label(value)
 	row.cells = []string{" " + glyph + " " + label, s.Place(), s.Op, s.Function, s.Detail}
-	row.key, row.title, row.aside, row.replay = siteKey+s.Name, value+" for "+s.Op+" at "+s.Place(), label, s.Replay
+	row.key, row.title, row.aside = siteKey+s.Name, value+" injected at "+s.Place()+" ("+s.Op+")", label
+	row.replay = finding.Visible(s.Replay) // a line break would run it as it is pasted
 	if s.Detail != "" {
 		row.sentences = append(row.sentences, s.Detail)
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ulpscope/ulpscope/engine/demo"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/nan"
 	"github.com/ulpscope/ulpscope/panes"
@@ -22,11 +23,9 @@ const (
 	pathWidth = 40
 )
 
-// listing is some lines of a source file, or why there are none.
+// listing is the lines of a source file, or why there are none.
 type listing struct {
-	// lines start with the line numbered first.
 	lines []string
-	first int
 	// from says where they came from, and caveat why they may mislead.
 	from, caveat string
 	problem      string
@@ -50,12 +49,11 @@ func (p *pane) withheld() bool {
 	return p.code[frame.File] != nil && p.code[frame.File].Withheld
 }
 
-// listingOf prefers what the finding quotes for a file that is elsewhere, since a namesake here may be a stranger.
 func (p *pane) listingOf(frame nan.Frame) listing {
-	code := p.code[frame.File]
-	if quoted, ok := p.quotedSource(frame); ok && (code == nil || code.Lines == nil || code.Path != frame.File) {
-		return quoted
+	if text, ok := demo.Source(frame.File); ok {
+		return listing{lines: strings.Split(strings.TrimRight(text, "\n"), "\n"), from: frame.File, caveat: "built in"}
 	}
+	code := p.code[frame.File]
 	switch {
 	case frame.File == "":
 		return listing{problem: "The log names no source file."}
@@ -70,7 +68,7 @@ func (p *pane) listingOf(frame nan.Frame) listing {
 	case frame.Line > len(code.Lines):
 		return listing{problem: "No source: " + code.Path + " has only " + finding.Plural(int64(len(code.Lines)), "line") + "."}
 	}
-	l := listing{lines: code.Lines, first: 1, from: code.Path}
+	l := listing{lines: code.Lines, from: code.Path}
 	if code.Path != frame.File {
 		l.caveat = "found by name"
 	} else if p.finding != nil && len(p.finding.Inputs) > 0 && !slices.ContainsFunc(p.finding.Inputs, func(in finding.Input) bool {
@@ -81,44 +79,11 @@ func (p *pane) listingOf(frame nan.Frame) listing {
 	return l
 }
 
-// quotedSource finds the frame's line in an excerpt that has the file's name for its title.
-func (p *pane) quotedSource(frame nan.Frame) (listing, bool) {
-	if p.finding == nil || frame.File == "" {
-		return listing{}, false
-	}
-	for _, excerpt := range p.finding.Evidence.Excerpts {
-		if excerpt.Title != frame.File {
-			continue
-		}
-		l := listing{from: frame.File, caveat: "as stored"}
-		for _, row := range excerpt.Rows {
-			if len(row.Lines) == 0 {
-				continue
-			}
-			if number := int(row.Lines[0].Number); number != l.first+len(l.lines) {
-				if l.holds(frame.Line) {
-					break
-				}
-				l.first, l.lines = number, nil
-			}
-			l.lines = append(l.lines, row.Lines[0].Text)
-		}
-		if l.holds(frame.Line) {
-			return l, true
-		}
-	}
-	return listing{}, false
-}
-
-func (l listing) holds(line int) bool {
-	return l.first >= 0 && line >= l.first && line-l.first < len(l.lines)
-}
-
 // scrollSource keeps the middle of the source within the file.
 func (p *pane) scrollSource(by int) {
 	frame, _ := p.frame()
-	if l := p.listingOf(frame); l.holds(frame.Line) {
-		at := frame.Line - l.first
+	if l := p.listingOf(frame); len(l.lines) > 0 {
+		at := max(frame.Line, 1) - 1
 		p.panel.scroll = min(max(p.panel.scroll+by, -at), len(l.lines)-1-at)
 	}
 }
@@ -142,12 +107,12 @@ func (p *pane) drawSource(width, height int) []styled.Line {
 		title := styled.Text(p.pens.Muted, styled.Tail(l.from, width-len(l.caveat)-9))
 		lines, height = append(lines, styled.Rule(p.pens.Rule, title, styled.Text(p.pens.Muted, l.caveat), width)), height-1
 	}
-	at := max(frame.Line, l.first) - l.first
+	at := max(frame.Line, 1) - 1
 	from := max(min(at+p.panel.scroll-height/2, len(l.lines)-height), 0)
 	shown := l.lines[from:min(from+height, len(l.lines))]
-	digits := len(strconv.Itoa(l.first + from + len(shown) - 1))
+	digits := len(strconv.Itoa(from + len(shown)))
 	for i, text := range shown {
-		number := l.first + from + i
+		number := from + i + 1
 		pen, numberPen, gutter := styled.Plain, p.pens.Muted, "   "
 		if number == frame.Line {
 			pen, numberPen, gutter = p.pens.Strong, p.pens.Accent, " "+theme.CursorGlyph+" "

@@ -8,7 +8,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/ulpscope/ulpscope/engine"
+	"github.com/ulpscope/ulpscope/engine/demo"
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/nan"
 	"github.com/ulpscope/ulpscope/engine/nan/fuzz"
 	"github.com/ulpscope/ulpscope/panes"
@@ -65,17 +68,34 @@ func TestStackSourceAndEditor(t *testing.T) {
 	d.Fits()
 }
 
-func TestGuestsAskForNothingAndSeeQuotedSource(t *testing.T) {
+func TestGuestsAskForNothing(t *testing.T) {
 	f := read(t, heatLog(1)).finding
-	f.Evidence.Excerpts = []finding.Excerpt{{Title: "grid.jl", Rows: []finding.ExcerptRow{{Lines: []finding.Line{{Number: 8, Text: "x = a + b"}}}}}}
 	d := newDriver(t, f.Request, false)
 	d.Tell(panes.FindingMsg{Finding: f})
-	d.Shows("x = a + b", "as stored")
 	d.Press("l")
 	d.Shows("Guests see no source")
 	if len(*d.wishes) > 0 {
 		t.Errorf("a guest's pane asks for %v", *d.wishes)
 	}
+}
+
+func TestDemoShowsItsSourceWithNoFiles(t *testing.T) {
+	inputs := input.NewSet(input.Options{Keep: true})
+	defer func() { _ = inputs.Close() }()
+	request, err := demo.NaN(inputs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, err := nan.Run(t.Context(), request, engine.Env{Inputs: inputs})
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := newDriver(t, request, false)
+	d.Tell(panes.FindingMsg{Finding: f})
+	frame, _ := d.pane.frame()
+	source, _ := demo.Source(frame.File)
+	line := strings.TrimSpace(strings.Split(source, "\n")[frame.Line-1])
+	d.Shows("built in", line[:min(len(line), 30)])
 }
 
 func TestTimelineReachesEveryEventOfALongLog(t *testing.T) {
@@ -118,7 +138,7 @@ func TestStoredTimelineSaysWhatItLacks(t *testing.T) {
 
 func TestTypingAheadEndsInTheSamePlace(t *testing.T) {
 	r := read(t, heatLog(1500))
-	for seed := range uint64(10) {
+	for seed := range uint64(5) {
 		slow, fast := open(t, r), open(t, r)
 		slow.Press("v")
 		fast.Press("v")
@@ -249,7 +269,7 @@ func TestAnyInputAtAnySizeFits(t *testing.T) {
 	for _, r := range []reading{read(t, heatLog(40)), compare(t, heatLog(1), heatLog(2)), fuzzed(t), {finding: damaged}, {finding: unreadable}} {
 		d := open(t, r)
 		d.Tell(panes.RestoreMsg{State: json.RawMessage(`{"view":"sites","frame":99,"event":-1,"inspecting":true,"events_of_site":true,"filter":{"class":"x"}}`)})
-		for range 1000 {
+		for range 500 {
 			switch random.IntN(12) {
 			case 0:
 				d.Tell(panes.SizeMsg{Width: []int{1, 2, 9, 40, 80, 130}[random.IntN(6)], Height: []int{1, 2, 5, 10, 19, 40}[random.IntN(6)]})

@@ -148,3 +148,12 @@ func TestChildrenDoNotRepeatTheirParent(t *testing.T) {
 		t.Errorf("the model is named %d times, want once as the input and once in the command:\n%s", n, text)
 	}
 }
+
+func TestTextJoinsALineAndKeepsACommandWhole(t *testing.T) {
+	command := "ulpscope nan run " + strings.Repeat("--at site ", 12) + "-- go run ."
+	f := &finding.Finding{Verdict: finding.Fail, Evidence: finding.Evidence{
+		Charts: []finding.Chart{{Kind: finding.Lines, Series: []finding.Series{{X: []finding.Float{0, 7}, Y: []finding.Float{0, 1}}}}},
+		Tables: []finding.Table{{Columns: columns("Outcome", "Command"), Rows: [][]string{{"silent", command}}}},
+	}}
+	mustContain(t, rendered(t, Text, sessionOf(f), Options{Full: true}), "│▁▂▃▄▅▆▇█│", command)
+}

@@ -109,9 +109,10 @@ func (t *textReport) sparklines(c chart) {
 	if span := across.high - across.low; span < float64(room) && !slices.ContainsFunc(xs, hasFraction) {
 		room = int(span) + 1 // a cell for each line or step
 	}
+	joined := c.Kind == finding.Lines && c.Skipped == 0 // a gap may stand for a NaN
 	t.title(c.Title)
 	for _, s := range c.Series {
-		spark := t.paint(statusStyle(s.Status), sparkline(s, across, up, room))
+		spark := t.paint(statusStyle(s.Status), sparkline(s, across, up, room, joined))
 		t.line(indent + padRight(s.Name, nameWidth) + columnGap + "│" + spark + "│")
 	}
 	t.moments(c, across, len(indent+columnGap+"|")+nameWidth, room)
@@ -123,12 +124,22 @@ func (t *textReport) sparklines(c chart) {
 
 func hasFraction(x finding.Float) bool { return float64(x) != math.Trunc(float64(x)) }
 
-func sparkline(s finding.Series, across, up extent, room int) string {
+// sparkline fills the cells between a line's points, if they are joined.
+func sparkline(s finding.Series, across, up extent, room int, joined bool) string {
 	glyphs := []rune(" ▁▂▃▄▅▆▇█")
 	heights := make([]int, room)
 	for i, x := range s.X {
 		at := across.cell(x, room)
 		heights[at] = max(heights[at], 1+up.cell(s.Y[i], len(glyphs)-1))
+	}
+	for from, to := -1, 0; joined && to < room; to++ {
+		if heights[to] == 0 {
+			continue
+		}
+		for at := from + 1; from >= 0 && at < to; at++ {
+			heights[at] = (heights[from]*(to-at) + heights[to]*(at-from) + (to-from)/2) / (to - from)
+		}
+		from = to
 	}
 	spark := make([]rune, room)
 	for i, height := range heights {

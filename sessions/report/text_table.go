@@ -71,7 +71,7 @@ func (p *page) textColumns(t table) []textColumn {
 		columns[c] = textColumn{cells: [][]string{{column.Name}}, right: column.Numeric, words: !column.Numeric}
 		for _, row := range t.Rows {
 			columns[c].cells = append(columns[c].cells, []string{p.piece(row[c])})
-			columns[c].words = columns[c].words && !row[c].Value
+			columns[c].words = columns[c].words && !row[c].Value && !strings.HasPrefix(row[c].Before, "ulpscope ") // a command is for pasting
 		}
 	}
 	return columns
