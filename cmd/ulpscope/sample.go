@@ -50,10 +50,18 @@ func (a *app) sampleCommand() *cobra.Command {
 			return a.analyse(cmd, request, out)
 		},
 	}
+	cmd.Flags().StringVar(&options.Backend, "backend", options.Backend, "compute gradients on `BACKEND`")
+	addSamplingFlags(cmd, &options, "`DIR`")
+	out.addFlags(cmd)
+	completeWords(cmd, "backend", "cpu", "vulkan")
+	return cmd
+}
+
+// addSamplingFlags adds all of sample's own but the backend. Folders says where -o puts the chains.
+func addSamplingFlags(cmd *cobra.Command, options *sampler.Options, folders string) {
 	flags := cmd.Flags()
 	addDataFlag(cmd, &options.Data)
-	flags.StringVarP(&options.Output, "output", "o", "", "write a CmdStan CSV file for each chain in `DIR`")
-	flags.StringVar(&options.Backend, "backend", options.Backend, "compute gradients on `BACKEND`")
+	flags.StringVarP(&options.Output, "output", "o", "", "write a CmdStan CSV file for each chain in "+folders)
 	flags.IntVar(&options.Chains, "chains", options.Chains, "run `N` chains")
 	flags.IntVar(&options.Warmup, "warmup", options.Warmup, "adapt for `N` iterations a chain")
 	flags.IntVar(&options.Draws, "draws", options.Draws, "then take `N` draws a chain")
@@ -63,12 +71,9 @@ func (a *app) sampleCommand() *cobra.Command {
 	flags.IntVar(&options.MaxDepth, "max-depth", options.MaxDepth, "double a trajectory at most `N` times")
 	flags.IntVarP(&options.Ahead, "ahead", "K", options.Ahead, "on Vulkan, run up to `K` leapfrog steps a submit")
 	flags.StringVar(&options.Shard, "shard", "", "run part `I/N` of the chains, I from 0; or auto, under Slurm")
-	out.addFlags(cmd)
-	completeWords(cmd, "backend", "cpu", "vulkan")
 	for _, flag := range []string{"chains", "warmup", "draws", "seed", "adapt-delta", "max-depth", "ahead", "shard"} {
 		completeWords(cmd, flag)
 	}
-	return cmd
 }
 
 func addDataFlag(cmd *cobra.Command, name *string) {

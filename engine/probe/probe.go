@@ -1,22 +1,24 @@
-// Package probe computes a model's log density and gradient at one point on two
-// backends, and compares their bits. Make a request with [NewRequest] and carry
-// it out with [Run].
+// Package probe takes leapfrog steps of a Stan model on two backends, or replays
+// those of another sampler, and says how they differ and why. Make a request with
+// [NewRequest] and carry it out with [Run].
 package probe
 
 import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/internal/backend"
 	"github.com/ulpscope/ulpscope/engine/internal/command"
+	"github.com/ulpscope/ulpscope/engine/internal/leapfrog"
 	"github.com/ulpscope/ulpscope/engine/internal/model"
 	"github.com/ulpscope/ulpscope/engine/internal/nuts"
 )
@@ -24,15 +26,26 @@ import (
 // Kind is the kind of a probe's requests and findings.
 const Kind = "probe"
 
+const traceRole = "Trace"
+
 // Options say what to probe.
 type Options struct {
 	// Data names the model's data, in CmdStan's JSON.
 	Data string `json:"data,omitempty"`
-	// Backends is two backends with a comma between. Empty is cpu,vulkan.
+	// Backends is two backends with a comma between, and empty is cpu,vulkan. With a trace it is one, and empty is cpu.
 	Backends string `json:"backends,omitempty"`
 	// At is the unconstrained point, with commas between its values. Empty is
 	// where the sampler's first chain starts from seed 1.
 	At string `json:"at,omitempty"`
+	// Steps counts the leapfrog steps, up to 32. Zero is 8.
+	Steps int `json:"steps,omitempty"`
+	// StepSize is found as the sampler finds its first, if it is zero.
+	StepSize float64 `json:"step_size,omitempty"`
+	// AllowRounding lets two backends pass whose bits differ harmlessly.
+	AllowRounding bool `json:"allow_rounding,omitempty"`
+	// Against names a leapfrog trace to replay. WriteTrace names a new file for one of our own.
+	Against    string `json:"against,omitempty"`
+	WriteTrace string `json:"write_trace,omitempty"`
 }
 
 // NewRequest asks for a probe of the Stan program of the given name.
@@ -42,26 +55,59 @@ func NewRequest(program string, options Options) (finding.Request, error) {
 		return finding.Request{}, err
 	}
 	request := model.Files{Program: program, Data: options.Data}.Request(Kind)
-	request.Command = command.WithFlags(command.WithInputs([]string{"ulpscope", Kind}, program), "--data", options.Data, "--backends", options.Backends)
-	if options.At != "" {
-		request.Command = append(request.Command, "--at="+options.At)
+	if options.Against != "" {
+		request.Inputs, request.Roles = append(request.Inputs, options.Against), append(request.Roles, traceRole)
 	}
+	request.Command = options.command(program)
 	request.Options, err = json.Marshal(options)
 	return request, err
 }
 
-func (o Options) parse() (targets [2]model.Target, point []float64, err error) {
-	names := strings.Split(cmp.Or(o.Backends, "cpu,vulkan"), ",")
-	if len(names) != len(targets) {
-		return targets, nil, fmt.Errorf("--backends takes two, as in cpu,vulkan; not %q", o.Backends)
-	}
-	for i, name := range names {
-		if targets[i], err = model.ParseTarget(strings.TrimSpace(name)); err != nil {
-			return targets, nil, err
+func (o Options) command(program string) []string {
+	given := func(x float64) string {
+		if x == 0 {
+			return ""
 		}
+		return fmt.Sprint(x)
 	}
-	if o.At == "" {
-		return targets, nil, nil
+	words := command.WithFlags(command.WithInputs([]string{"ulpscope", Kind}, program), "--data", o.Data, "--backends", o.Backends,
+		"--steps", given(float64(o.Steps)), "--step-size", given(o.StepSize), "--against", o.Against, "--write-trace", o.WriteTrace)
+	if o.AllowRounding {
+		words = append(words, "--allow-rounding")
+	}
+	if o.At != "" {
+		words = append(words, "--at="+o.At)
+	}
+	return words
+}
+
+func (o Options) check() error {
+	switch {
+	case o.Steps < 0 || o.Steps > backend.MaxSteps:
+		return fmt.Errorf("--steps takes 1 to %d, not %d", backend.MaxSteps, o.Steps)
+	case !(math.Abs(o.StepSize) <= math.MaxFloat64):
+		return fmt.Errorf("--step-size takes a finite number, not %v", o.StepSize)
+	case o.Against != "" && (o.At != "" || o.Steps != 0 || o.StepSize != 0 || o.WriteTrace != ""):
+		return errors.New("--against takes its steps from the trace, so leave out --at, --steps, --step-size and --write-trace")
+	case o.WriteTrace == "-":
+		return errors.New("--write-trace takes a file, since the report goes to standard output")
+	case o.Against+o.WriteTrace != "" && strings.Contains(o.Backends, ","):
+		return fmt.Errorf("with a trace, --backends takes one, as in vulkan; not %q", o.Backends)
+	}
+	return nil
+}
+
+func (o Options) parse() (targets [2]model.Target, point []float64, err error) {
+	if err := o.check(); err != nil {
+		return targets, nil, err
+	}
+	if o.Against+o.WriteTrace == "" {
+		targets, err = model.ParsePair(o.Backends)
+	} else {
+		targets[0], err = model.ParseTarget(cmp.Or(o.Backends, "cpu"))
+	}
+	if err != nil || o.At == "" {
+		return targets, nil, err
 	}
 	for word := range strings.SplitSeq(o.At, ",") {
 		x, err := strconv.ParseFloat(strings.TrimSpace(word), 64)
@@ -73,7 +119,7 @@ func (o Options) parse() (targets [2]model.Target, point []float64, err error) {
 	return targets, point, nil
 }
 
-// Run is an [engine.RunFunc].
+// Run is an [engine.RunFunc]. It writes a file only for WriteTrace, and overwrites none.
 func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding.Finding, error) {
 	options, err := finding.OptionsOf[Options](request)
 	if err != nil {
@@ -83,74 +129,79 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if err != nil {
 		return nil, err
 	}
+	if env.Inputs == nil {
+		env.Inputs = input.NewSet(input.Options{Dir: request.Dir})
+		defer env.Inputs.Close() //nolint:errcheck // they were only read
+	}
 	m, err := model.Load(ctx, request, env.Inputs)
 	if err != nil {
 		return nil, err
 	}
-	if point, err = pointFor(ctx, m, point); err != nil {
+	var result *finding.Finding
+	if options.Against != "" {
+		result, err = replay(ctx, m.On(targets[0]), request, env.Inputs)
+	} else {
+		result, err = options.step(ctx, m, targets, point, request.Dir)
+	}
+	if err != nil {
 		return nil, err
 	}
-	f := Figures{Names: m.UnconstrainedNames, At: floatsOf(point)}
-	for i, s := range []*Side{&f.A, &f.B} {
-		if *s, err = evaluate(ctx, m, targets[i], point); err != nil {
-			return nil, err
-		}
+	result.Kind, result.Request, result.Inputs = Kind, request, append(m.Inputs, result.Inputs...)
+	result.Evidence.Notes = append(m.Notices, result.Evidence.Notes...)
+	return result, nil
+}
+
+func replay(ctx context.Context, side *model.Side, request finding.Request, inputs *input.Set) (*finding.Finding, error) {
+	if request.Roles[len(request.Roles)-1] != traceRole {
+		return nil, errors.New("the request doesn't say which of its inputs is the trace")
 	}
-	result := &finding.Finding{Kind: Kind, Request: request, Inputs: m.Inputs, Device: f.B.Device}
-	if targets[0].Vulkan && !targets[1].Vulkan {
-		result.Device = f.A.Device
+	file, err := inputs.Open(ctx, request.Inputs[len(request.Inputs)-1])
+	if err != nil {
+		return nil, err
 	}
-	f.judge(result)
-	if slices.ContainsFunc(append([]finding.Float{f.A.LogP}, f.A.Gradient...), func(x finding.Float) bool { return !pair{a: float64(x)}.finite() }) {
-		if place := m.Explain(ctx, point); place != "" {
-			result.Evidence.Notes = append(result.Evidence.Notes, place)
-		}
+	text, err := file.Text(ctx)
+	if err != nil {
+		return nil, err
 	}
-	result.Evidence.Notes = slices.Concat(m.Notices, result.Evidence.Notes)
-	return result, result.SetFigures(f)
+	trace, err := leapfrog.ReadTrace(file.Info().Name, text, side.Model.UnconstrainedNames)
+	if err != nil {
+		return nil, err
+	}
+	result, err := leapfrog.Against(ctx, side, trace)
+	if err == nil {
+		result.Inputs = []finding.Input{file.Info()}
+	}
+	return result, err
+}
+
+// step takes steps of our own, for a comparison or for a trace.
+func (o Options) step(ctx context.Context, m *model.Loaded, targets [2]model.Target, point []float64, dir string) (*finding.Finding, error) {
+	a := m.On(targets[0])
+	point, err := pointFor(ctx, a, point)
+	if err != nil {
+		return nil, err
+	}
+	course := leapfrog.Course{At: point, Steps: o.Steps, StepSize: o.StepSize}
+	if o.WriteTrace != "" {
+		return leapfrog.WriteTrace(ctx, a, course, dir, o.WriteTrace)
+	}
+	pair, err := leapfrog.Open(ctx, a, m.On(targets[1]))
+	if err != nil {
+		return nil, err
+	}
+	result, err := pair.Probe(ctx, course, o.AllowRounding)
+	return result, cmp.Or(err, pair.Close())
 }
 
 // pointFor checks the given point, or finds one.
-func pointFor(ctx context.Context, m *model.Loaded, given []float64) ([]float64, error) {
-	const namesShown = 8
-	names := m.UnconstrainedNames
+func pointFor(ctx context.Context, side *model.Side, given []float64) ([]float64, error) {
+	names := side.Model.UnconstrainedNames
 	if given == nil {
-		b, err := m.Open(ctx, model.Target{}, 1)
-		if err != nil {
-			return nil, err
-		}
-		defer b.Close() //nolint:errcheck // its results are all in
-		start, err := nuts.Start(ctx, nuts.Settings{Names: names, Seed: 1, InitRadius: nuts.UsualRadius}, 1, b)
-		return start, m.ExplainStart(ctx, err, "give a point with --at")
+		start, err := nuts.Start(ctx, nuts.Settings{Names: names, Seed: 1, InitRadius: nuts.UsualRadius}, 1, side.Plain().Definition())
+		return start, side.Model.ExplainStart(ctx, err, "give a point with --at")
 	}
 	if len(given) == len(names) {
 		return given, nil
 	}
-	listed := strings.Join(names[:min(len(names), namesShown)], ", ")
-	if len(names) > namesShown {
-		listed += ", …"
-	}
-	return nil, fmt.Errorf("--at has %s, but the model has %s: %s",
-		finding.Plural(int64(len(given)), "value"), finding.Plural(int64(len(names)), "unconstrained parameter"), listed)
-}
-
-func evaluate(ctx context.Context, m *model.Loaded, target model.Target, point []float64) (Side, error) {
-	b, err := m.Open(ctx, target, 1)
-	if err != nil {
-		return Side{}, err
-	}
-	from, to := backend.NewState(len(point)), []backend.State{backend.NewState(len(point))}
-	copy(from.Position, point)
-	err = b.Advance(ctx, []backend.Request{{From: from, InverseMetric: slices.Repeat([]float64{1}, len(point)), To: to}})
-	s := Side{Backend: target.String(), LogP: finding.Float(to[0].LogDensity), Gradient: floatsOf(to[0].Gradient)}
-	s.Device, s.Deviation = target.Describe(b)
-	return s, cmp.Or(err, b.Close())
-}
-
-func floatsOf(values []float64) []finding.Float {
-	floats := make([]finding.Float, len(values))
-	for i, x := range values {
-		floats[i] = finding.Float(x)
-	}
-	return floats
+	return nil, fmt.Errorf("--at has %s, but the model has %s", finding.Plural(int64(len(given)), "value"), leapfrog.Parameters(names))
 }

@@ -4,43 +4,39 @@
 package sampler
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"errors"
-	"fmt"
-	"sync"
-	"time"
+	"encoding/json"
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/internal/backend/cpu"
-	"github.com/ulpscope/ulpscope/engine/internal/ir"
+	"github.com/ulpscope/ulpscope/engine/internal/command"
 	"github.com/ulpscope/ulpscope/engine/internal/model"
-	"github.com/ulpscope/ulpscope/engine/internal/nuts"
+	"github.com/ulpscope/ulpscope/engine/internal/sampling"
 )
 
-// maxValues bounds the draws that are held for the summary: 17 GB.
-const maxValues = 1 << 31
+// Kind is the kind of a run's requests and findings.
+const Kind = sampling.Kind
 
-// run is one carrying out of a request.
-type run struct {
-	plan
-	request finding.Request
-	model   *model.Loaded
-	// outputs computes the parameters as the model declares them, the same way for every backend.
-	outputs *cpu.Code
-	chains  []*recorder
-	// modelDigest and dataDigest go in each chain's file.
-	modelDigest, dataDigest [sha256.Size]byte
+// Options say how to sample, with a field for each flag of the sample command. Start from [Defaults].
+type Options = sampling.Options
 
-	device, deviation string
-	started           time.Time
-	elapsed           time.Duration
+// Defaults are CmdStan's, with four chains and a fixed seed.
+func Defaults() Options { return sampling.Defaults() }
 
-	progressMu sync.Mutex
-	progress   engine.Progress
-	report     func(engine.Progress)
+// NewRequest asks for draws from the Stan program of the given name.
+func NewRequest(program string, options Options) (finding.Request, error) {
+	plan, err := sampling.NewPlan(options)
+	if err != nil {
+		return finding.Request{}, err
+	}
+	request := model.Files{Program: program, Data: options.Data, Init: plan.InitFile}.Request(Kind)
+	request.Command = command.WithFlags(command.WithInputs([]string{"ulpscope", Kind}, program), "--data", options.Data)
+	if options.Backend != Defaults().Backend {
+		request.Command = append(request.Command, "--backend", options.Backend)
+	}
+	request.Command = append(request.Command, plan.Flags(Defaults())...)
+	request.Options, err = json.Marshal(plan.Options)
+	return request, err
 }
 
 // Run is an [engine.RunFunc]. It writes files if the options name a folder, and
@@ -51,108 +47,17 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if err != nil {
 		return nil, err
 	}
-	r := &run{request: request, report: env.Progress}
-	if r.plan, err = newPlan(options); err != nil {
-		return nil, err
-	}
-	if r.model, err = model.Load(ctx, request, env.Inputs); err != nil {
-		return nil, err
-	}
-	if err := r.prepare(); err != nil {
-		return nil, err
-	}
-	if err = r.createFiles(); err == nil {
-		err = r.sample(ctx)
-	}
-	if err = cmp.Or(err, r.closeFiles()); err == nil {
-		var result *finding.Finding
-		if result, err = r.finding(ctx); err == nil {
-			return result, nil
-		}
-	}
-	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
-		err = context.Cause(ctx)
-	}
-	if fault, found := errors.AsType[initError](err); found {
-		err = fault.error
-	}
-	return nil, r.withWhatIsKept(r.model.ExplainStart(ctx, err, "choose the start with --init"))
-}
-
-// initError is a fault in the file of initial values, and not in the chain that met it first.
-type initError struct{ error }
-
-func (e initError) Unwrap() error { return e.error }
-
-func (r *run) prepare() error {
-	numbers := r.chainNumbers()
-	if values := float64(len(numbers)) * float64(r.Draws) * float64(len(r.model.Names)); values > maxValues {
-		return fmt.Errorf("the draws would take %s GB of memory; ask for fewer, or split the chains with --shard", finding.Short(8*values/1e9, 2))
-	}
-	if r.initFile != "" {
-		notices, err := r.model.CheckInit(r.model.Init)
-		if err != nil {
-			return err
-		}
-		r.model.Notices = append(r.model.Notices, notices...)
-	}
-	r.outputs = cpu.Compile(r.model.Graph.Schedule(r.model.Outputs, ir.Variant{}))
-	r.progress = engine.Progress{Total: int64(len(numbers)) * int64(r.Warmup+r.Draws), Unit: "iteration"}
-	for _, number := range numbers {
-		r.chains = append(r.chains, r.newRecorder(number))
-	}
-	return nil
-}
-
-func (r *run) sample(ctx context.Context) error {
-	chains := make([]nuts.Chain, len(r.chains))
-	for i, c := range r.chains {
-		chains[i] = nuts.Chain{Number: c.number, Observe: c.observe}
-	}
-	defer func() { r.elapsed = time.Since(r.started) }()
-	if !r.target.Vulkan {
-		code := cpu.Compile(r.model.Program(r.target.Variant))
-		r.device, r.deviation = r.target.Describe(code.NewBackend())
-		r.started = time.Now()
-		return nuts.RunApart(ctx, r.settings(ctx), chains, code.NewBackend)
-	}
-	device, err := r.model.Open(ctx, r.target, len(chains))
+	plan, err := sampling.NewPlan(options)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	r.device, r.deviation = r.target.Describe(device)
-	r.started = time.Now()
-	err = nuts.RunTogether(ctx, r.settings(ctx), chains, device, r.Ahead)
-	return cmp.Or(err, device.Close())
-}
-
-func (r *run) settings(ctx context.Context) nuts.Settings {
-	s := nuts.Settings{
-		Names: r.model.UnconstrainedNames, Seed: uint64(r.Seed), Warmup: r.Warmup, Draws: r.Draws,
-		AdaptDelta: r.AdaptDelta, MaxDepth: r.MaxDepth, InitRadius: r.initRadius,
+	m, err := model.Load(ctx, request, env.Inputs)
+	if err != nil {
+		return nil, err
 	}
-	if r.initFile != "" {
-		var mu sync.Mutex
-		s.Init = func(point []float64) (int, error) {
-			mu.Lock()
-			defer mu.Unlock()
-			given, err := r.model.Unconstrain(ctx, r.model.Init, point)
-			if err != nil {
-				return 0, initError{err}
-			}
-			return given, nil
-		}
+	run, err := sampling.Draw(ctx, sampling.Job{Plan: plan, Request: request, Side: m.On(plan.Target), Progress: env.Progress})
+	if err != nil {
+		return nil, err
 	}
-	return s
-}
-
-// tick counts one iteration of any chain.
-func (r *run) tick() {
-	if r.report == nil {
-		return
-	}
-	r.progressMu.Lock()
-	defer r.progressMu.Unlock()
-	r.progress.Done++
-	r.report(r.progress)
+	return run.Finding(ctx)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/internal/draws/review"
+	"github.com/ulpscope/ulpscope/engine/internal/sampling"
 	"github.com/ulpscope/ulpscope/engine/internal/vk/vktest"
 	"github.com/ulpscope/ulpscope/engine/summary"
 )
@@ -68,9 +69,9 @@ func must[T any](t *testing.T) func(*finding.Finding, error) (*finding.Finding, 
 	}
 }
 
-func sample(t *testing.T, program string, o Options) (*finding.Finding, figures) {
+func sample(t *testing.T, program string, o Options) (*finding.Finding, sampling.Figures) {
 	t.Helper()
-	return must[figures](t)(try(t.Context(), program, o, engine.Env{}))
+	return must[sampling.Figures](t)(try(t.Context(), program, o, engine.Env{}))
 }
 
 func summarise(t *testing.T, folder string) (*finding.Finding, review.Figures) {

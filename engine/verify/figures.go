@@ -15,7 +15,7 @@ const (
 )
 
 // Figures are the results. The finding's Children are these four axes in this
-// order, whole. Here they have no evidence, and the trajectory has no [SameSeed].
+// order, whole. Here they have no evidence, nor what only a pane needs, such as [SameSeed].
 type Figures struct {
 	Backends    [2]string        `json:"backends"`
 	Seconds     float64          `json:"seconds"`
@@ -86,7 +86,7 @@ type Divergences struct {
 	Count       int          `json:"count"`
 	Draws       int          `json:"draws"`
 	Transitions []Divergence `json:"transitions,omitempty"`
-	// Gathering has the parameters in which they stand out most from the other draws, the clearest first.
+	// Gathering has the parameters in which they stand out most from the draws, the clearest first.
 	Gathering []Gathering `json:"gathering,omitempty"`
 	// Summary says it in a sentence.
 	Summary string `json:"summary"`
@@ -99,7 +99,7 @@ type Divergence struct {
 	// Steps counts its leapfrog steps, the last of which had the EnergyError.
 	Steps       int           `json:"steps"`
 	EnergyError finding.Float `json:"energy_error"`
-	// At is the draw that it gave, for each parameter of Gathering.
+	// At is where that step began, for each parameter of Gathering.
 	At []finding.Float `json:"at"`
 }
 

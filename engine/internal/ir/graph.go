@@ -75,6 +75,25 @@ func (g *Graph) resolve(v Value) Value {
 // Evaluate computes every node in order. It is slow, and it is the definition
 // that programs and backends are held to.
 func (g *Graph) Evaluate(parameters []float64, variant Variant) []float64 {
+	return g.evaluate(parameters, variant, nil)
+}
+
+// Jittered is [Graph.Evaluate] with each rounded result multiplied by 1 + jitter(), to show how much
+// rounding can matter; a variant that narrows would round it away.
+// Comparisons and floors keep the results that they have in plain, so that no branch changes.
+func (g *Graph) Jittered(parameters []float64, variant Variant, plain []float64, jitter func() float64) []float64 {
+	return g.evaluate(parameters, variant, func(v int, op Op, x float64) float64 {
+		switch op {
+		case Less, LessEqual, Equal, Floor:
+			return plain[v]
+		case Neg, Abs, Select, opParameter, opCustom, opConstant:
+			return x
+		}
+		return x + float64(x*jitter())
+	})
+}
+
+func (g *Graph) evaluate(parameters []float64, variant Variant, alter func(v int, op Op, x float64) float64) []float64 {
 	values := make([]float64, len(g.nodes))
 	var operands []float64
 	for v := range g.nodes {
@@ -95,6 +114,9 @@ func (g *Graph) Evaluate(parameters []float64, variant Variant) []float64 {
 		default:
 			operands = append(operands, 0, 0)
 			values[v] = n.op.Apply(operands[0], operands[1], operands[2], variant.narrows(n.op))
+		}
+		if alter != nil {
+			values[v] = alter(v, n.op, values[v])
 		}
 	}
 	return values

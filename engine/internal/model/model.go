@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
@@ -47,6 +48,8 @@ type Loaded struct {
 	// Init is the zero value if there is no file of initial values.
 	Init   stan.Source
 	Inputs []finding.Input
+
+	initMu sync.Mutex
 }
 
 // Load reads and compiles the model of a request from [Files.Request]. With nil inputs, it opens its own.
@@ -65,18 +68,48 @@ func Load(ctx context.Context, request finding.Request, inputs *input.Set) (*Loa
 	var loaded Loaded
 	sources := map[string]stan.Source{}
 	for i, file := range files {
+		if !slices.Contains([]string{programRole, dataRole, initRole}, request.Roles[i]) {
+			continue // the analysis reads it
+		}
 		if sources[request.Roles[i]], err = read(ctx, file); err != nil {
 			return nil, err
 		}
 		loaded.Inputs = append(loaded.Inputs, file.Info())
 	}
 	loaded.Init = sources[initRole]
-	loaded.Model, err = stan.Compile(ctx, sources[programRole], sources[dataRole])
-	return &loaded, err
+	if loaded.Model, err = stan.Compile(ctx, sources[programRole], sources[dataRole]); err != nil {
+		return nil, err
+	}
+	if slices.Contains(request.Roles, initRole) {
+		notices, err := loaded.CheckInit(loaded.Init)
+		if err != nil {
+			return nil, err
+		}
+		loaded.Notices = append(loaded.Notices, notices...)
+	}
+	return &loaded, nil
 }
+
+// Initialise overwrites the elements of point that the file of initial values gives, and counts them. It is safe for goroutines.
+func (l *Loaded) Initialise(ctx context.Context, point []float64) (given int, err error) {
+	l.initMu.Lock()
+	defer l.initMu.Unlock()
+	if given, err = l.Unconstrain(ctx, l.Init, point); err != nil {
+		return 0, initError{err}
+	}
+	return given, nil
+}
+
+// initError is a fault in the file of initial values, and not in the chain that met it first.
+type initError struct{ error }
+
+func (e initError) Unwrap() error { return e.error }
 
 // ExplainStart adds the place in the program and some advice to a [nuts.StartError]. It leaves other errors alone.
 func (l *Loaded) ExplainStart(ctx context.Context, err error, advice string) error {
+	if fault, found := errors.AsType[initError](err); found {
+		return fault.error
+	}
 	noStart, found := errors.AsType[*nuts.StartError](err)
 	if !found {
 		return err

@@ -2,13 +2,10 @@ package model
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/internal/backend"
-	"github.com/ulpscope/ulpscope/engine/internal/backend/cpu"
-	"github.com/ulpscope/ulpscope/engine/internal/backend/vulkan"
 	"github.com/ulpscope/ulpscope/engine/internal/ir"
 	"github.com/ulpscope/ulpscope/engine/internal/processor"
 )
@@ -45,17 +42,6 @@ func (t Target) String() string {
 		return "vulkan" + t.Variant.String()
 	}
 	return "vulkan:" + t.Device + t.Variant.String()
-}
-
-// Program computes the log density and its gradient under a variant.
-func (m *Loaded) Program(variant ir.Variant) *ir.Program { return m.Graph.Schedule(m.Density, variant) }
-
-// Open makes one backend for so many chains. If the target can't be had, no other takes its place.
-func (m *Loaded) Open(ctx context.Context, t Target, chains int) (backend.Backend, error) {
-	if t.Vulkan {
-		return vulkan.Open(ctx, m.Program(t.Variant), vulkan.Options{Device: t.Device, Chains: chains})
-	}
-	return cpu.New(m.Program(t.Variant)), nil
 }
 
 // Describe names the device behind one of the target's backends, and says how its arithmetic deviates, if it does.

@@ -61,9 +61,9 @@ func ScheduleFor(warmup int) Schedule {
 	return usual
 }
 
-// windowEnds lists how many iterations are done when each window closes. A
+// WindowEnds lists how many iterations are done when each window closes. A
 // window takes all that is left if the next would not fit.
-func windowEnds(warmup int) (ends []int) {
+func WindowEnds(warmup int) (ends []int) {
 	s := ScheduleFor(warmup)
 	last := warmup - s.TermBuffer
 	for end, size := s.InitBuffer, s.FirstWindow; end < last; size *= 2 {
@@ -89,7 +89,7 @@ type tuner struct {
 func newTuner(w *walker) (*tuner, error) {
 	err := w.findStepSize()
 	return &tuner{
-		walker: w, averager: newAverager(w.stepSize), opens: ScheduleFor(w.Warmup).InitBuffer, windowEnds: windowEnds(w.Warmup),
+		walker: w, averager: newAverager(w.stepSize), opens: ScheduleFor(w.Warmup).InitBuffer, windowEnds: WindowEnds(w.Warmup),
 		mean: make([]float64, len(w.Names)), squares: make([]float64, len(w.Names)),
 	}, err
 }

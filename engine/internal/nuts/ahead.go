@@ -45,6 +45,14 @@ func (w *walker) nextLeaf(direction int) (*backend.State, error) {
 	return &e.cache[e.used-1], nil
 }
 
+// beforeLeaf is the state that the latest leaf was a step from.
+func (e *end) beforeLeaf() *backend.State {
+	if e.used > 1 {
+		return &e.cache[e.used-2]
+	}
+	return &e.from
+}
+
 // stepsWanted guesses how many more steps an end will take, up to limit: the rest
 // of this doubling, and the later ones at that end if the tree gets as deep as the last.
 func (t *tree) stepsWanted(direction, limit int) int {

@@ -54,9 +54,23 @@ type Iteration struct {
 	StepSize      float64
 	InverseMetric []float64
 	Depth, Steps  int
-	Divergent     bool
+	// Chosen counts the steps up to the one that became the draw. It is 0 if the chain stayed.
+	Chosen int
+	// If the transition was Divergent, its last step had the EnergyError, and began at the position Brink.
+	Divergent   bool
+	EnergyError float64
+	Brink       []float64
 	// Gradients counts all that the chain has used so far, but none that it discarded.
 	Gradients int64
+}
+
+// AppendStatistics adds those that start a row of CmdStan's CSV, from lp__ to energy__.
+func (it *Iteration) AppendStatistics(row []float64) []float64 {
+	divergent := 0.0
+	if it.Divergent {
+		divergent = 1
+	}
+	return append(row, it.LogDensity, it.Acceptance, it.StepSize, float64(it.Depth), float64(it.Steps), divergent, it.Energy)
 }
 
 // Chain is one chain to run.
@@ -65,6 +79,8 @@ type Chain struct {
 	Number int
 	// Observe is told of each iteration. An error ends the whole run.
 	Observe func(*Iteration) error
+	// Before, if set, is given what it takes to [Replay] each iteration.
+	Before func(Checkpoint)
 }
 
 // chainsPerCore lets a few chains share a core, so that they keep pace with one
@@ -159,7 +175,12 @@ func (w *walker) run(c Chain) error {
 	}
 	tuner, err := newTuner(w)
 	var it Iteration
+	var latest Checkpoint
 	for ; err == nil && it.Number < w.Warmup+w.Draws; it.Number++ {
+		if c.Before != nil {
+			latest = w.checkpoint(latest.InverseMetric)
+			c.Before(latest)
+		}
 		if err = w.transition(&it); err != nil {
 			break
 		}

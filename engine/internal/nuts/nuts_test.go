@@ -102,7 +102,7 @@ func TestWindows(t *testing.T) {
 	for warmup, want := range map[int][]int{
 		0: nil, 19: nil, 20: {18}, 100: {90}, 149: {135}, 150: {100}, 200: {100, 150}, 500: {100, 150, 250, 450}, 1000: {100, 150, 250, 450, 950},
 	} {
-		if got := windowEnds(warmup); !slices.Equal(got, want) {
+		if got := WindowEnds(warmup); !slices.Equal(got, want) {
 			t.Errorf("with %d iterations, windows end at %v, want %v", warmup, got, want)
 		}
 	}
@@ -244,7 +244,7 @@ func TestCancellingStopsEveryChain(t *testing.T) {
 		"together": func(ctx context.Context, c []Chain) error { return RunTogether(ctx, s, c, &plain{density: funnel}, 8) },
 	} {
 		ctx, cancel := context.WithCancel(t.Context())
-		chains := []Chain{{1, func(*Iteration) error { return nil }}, {2, func(*Iteration) error { cancel(); return nil }}}
+		chains := []Chain{{Number: 1, Observe: func(*Iteration) error { return nil }}, {Number: 2, Observe: func(*Iteration) error { cancel(); return nil }}}
 		if err := run(ctx, chains); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: %v", name, err)
 		}

@@ -24,20 +24,26 @@ type span struct {
 	// logWeight is the log of the sum of exp(starting energy − energy).
 	logWeight float64
 	// chosen is a leaf drawn by weight.
-	chosen backend.State
+	chosen numbered
+}
+
+// numbered is the state after so many of a tree's steps.
+type numbered struct {
+	backend.State
+	step int
 }
 
 func newSpan(dimension int) span {
 	momenta := backend.NewState(dimension)
-	return span{first: momenta.Position, last: momenta.Momentum, sum: momenta.Gradient, chosen: backend.NewState(dimension)}
+	return span{first: momenta.Position, last: momenta.Momentum, sum: momenta.Gradient, chosen: numbered{State: backend.NewState(dimension)}}
 }
 
-func (s *span) setLeaf(leaf *backend.State, logWeight float64) {
+func (s *span) setLeaf(leaf *backend.State, step int, logWeight float64) {
 	copy(s.first, leaf.Momentum)
 	copy(s.last, leaf.Momentum)
 	copy(s.sum, leaf.Momentum)
-	copyState(&s.chosen, leaf)
-	s.logWeight = logWeight
+	copyState(&s.chosen.State, leaf)
+	s.chosen.step, s.logWeight = step, logWeight
 }
 
 // tree is the trajectory of one transition.
@@ -58,6 +64,9 @@ type tree struct {
 	startEnergy      float64
 	acceptanceSum    float64
 	divergent        bool
+	// energyError is that of the step that diverged, and brink the position before it.
+	energyError float64
+	brink       []float64
 }
 
 func newTree(dimension, maxDepth, ahead int) tree {
@@ -89,19 +98,21 @@ func (w *walker) transition(it *Iteration) error {
 			w.whole.first, w.whole.last, facing = w.whole.last, w.whole.first, direction
 		}
 		// Favouring the new half moves further, and still keeps the distribution.
-		gain := w.branch.logWeight - w.whole.logWeight
-		if gain > 0 || w.random.uniform() < elementary.Exp(gain) {
-			w.whole.chosen, w.branch.chosen = w.branch.chosen, w.whole.chosen
+		if gain := w.branch.logWeight - w.whole.logWeight; gain > 0 {
+			w.choose(&w.whole, &w.branch, elementary.Exp(gain), Certain)
+		} else {
+			w.choose(&w.whole, &w.branch, elementary.Exp(gain), w.random.uniform())
 		}
 		w.whole.logWeight, _ = addWeights(w.whole.logWeight, w.branch.logWeight)
 		turned = w.join(&w.whole, &w.branch)
 	}
-	w.current, w.whole.chosen = w.whole.chosen, w.current
+	w.current, w.whole.chosen.State = w.whole.chosen.State, w.current
 	w.gradients += int64(w.steps)
 	*it = Iteration{
 		Number: it.Number, Position: w.current.Position, LogDensity: w.current.LogDensity, Energy: w.energy(&w.current),
 		Acceptance: w.acceptanceSum / float64(w.steps), StepSize: w.stepSize, InverseMetric: w.inverseMetric,
-		Depth: w.depth, Steps: w.steps, Divergent: w.divergent, Gradients: w.gradients,
+		Depth: w.depth, Steps: w.steps, Chosen: w.whole.chosen.step, Divergent: w.divergent, Gradients: w.gradients,
+		EnergyError: w.energyError, Brink: w.brink,
 	}
 	return nil
 }
@@ -110,11 +121,25 @@ func (w *walker) transition(it *Iteration) error {
 func (w *walker) plant() {
 	w.drawMomentum()
 	w.directions = w.random.bits.Uint64()
-	w.whole.setLeaf(&w.current, 0)
+	w.whole.setLeaf(&w.current, 0, 0)
 	w.ends[backward].reset(&w.current)
 	w.ends[forward].reset(&w.current)
 	w.lastDepth = bits.Len(uint(w.steps))
 	w.startEnergy, w.depth, w.steps, w.acceptanceSum, w.divergent = w.energy(&w.current), 0, 0, 0, false
+	if w.energyError, w.brink = 0, nil; w.trace != nil {
+		w.trace.Start = cloneState(&w.current)
+	}
+}
+
+// choose moves older's draw to that of newer, if the random number is below the chance.
+func (w *walker) choose(older, newer *span, chance, random float64) {
+	moves := random < chance
+	if moves {
+		older.chosen, newer.chosen = newer.chosen, older.chosen
+	}
+	if w.trace != nil {
+		w.trace.add(Call{Kind: LeafCall, Step: w.steps, Value: chance, Threshold: random, Yes: moves, Kept: older.chosen.step})
+	}
 }
 
 // grow takes 2^depth steps and sums them up in s. It stops early, and reports
@@ -131,9 +156,8 @@ func (w *walker) grow(s *span, depth, direction int) (valid bool, err error) {
 		return false, err
 	}
 	var share float64
-	if s.logWeight, share = addWeights(s.logWeight, newer.logWeight); w.random.uniform() < share {
-		s.chosen, newer.chosen = newer.chosen, s.chosen
-	}
+	s.logWeight, share = addWeights(s.logWeight, newer.logWeight)
+	w.choose(s, newer, share, w.random.uniform())
 	return !w.join(s, newer), nil
 }
 
@@ -144,12 +168,15 @@ func (w *walker) growLeaf(s *span, direction int) (valid bool, err error) {
 	}
 	w.steps++
 	logWeight := w.startEnergy - w.energy(leaf)
+	if w.trace != nil {
+		w.trace.addLeaf(leaf, direction, w.steps, -logWeight)
+	}
 	if !(logWeight >= -maxEnergyError) {
-		w.divergent = true
+		w.divergent, w.energyError, w.brink = true, -logWeight, w.ends[direction].beforeLeaf().Position
 		return false, nil
 	}
 	w.acceptanceSum += elementary.Exp(min(logWeight, 0))
-	s.setLeaf(leaf, logWeight)
+	s.setLeaf(leaf, w.steps, logWeight)
 	return true, nil
 }
 
@@ -169,6 +196,9 @@ func (w *walker) join(older, newer *span) (turned bool) {
 	turned = w.turns(older.first, newer.last, older.sum, newer.sum) ||
 		w.turns(older.first, newer.first, older.sum, newer.first) ||
 		w.turns(older.last, newer.last, older.last, newer.sum)
+	if w.trace != nil {
+		w.trace.add(Call{Kind: UTurnCall, Step: w.steps, Value: w.leastCosine(older, newer), Yes: turned})
+	}
 	for i, p := range newer.sum {
 		older.sum[i] += p
 	}

@@ -24,6 +24,8 @@ type walker struct {
 	stepSize      float64
 	inverseMetric []float64
 	gradients     int64
+	// trace is set only for a replay.
+	trace *Trace
 
 	tree
 }

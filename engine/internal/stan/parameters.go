@@ -69,10 +69,15 @@ func (p *parameter) constrain(r *run, free trace.Tensor) []ir.Value {
 		size := free.Shape[last]
 		vector, jacobian := p.structure.constrain(r.Tracer, free.Cells[i*size:][:size])
 		cells = append(cells, vector...)
-		r.Increment(jacobian)
+		r.addJacobian(jacobian)
 		return jacobian
 	})
 	return cells
+}
+
+func (r *run) addJacobian(term ir.Value) {
+	r.model.Jacobian = append(r.model.Jacobian, term)
+	r.Increment(term)
 }
 
 // bound transforms cell i by its limits.
@@ -85,20 +90,20 @@ func (p *parameter) bound(r *run, i int, u ir.Value) ir.Value {
 			return "the lower bound of " + p.name + " is " + r.Show(low) + ", but must be below the upper, " + r.Show(high)
 		})
 		width := r.Sub(high, low)
-		r.Increment(r.Add(r.Log(width), r.LogLogistic(u)))
+		r.addJacobian(r.Add(r.Log(width), r.LogLogistic(u)))
 		return r.Add(low, r.Mul(width, r.InvLogit(u)))
 	case hasLow:
 		r.Within(r.Scalar(low), &trace.Finite, p.name, "the lower bound")
-		r.Increment(u)
+		r.addJacobian(u)
 		return r.Add(low, r.Exp(u))
 	case hasHigh:
 		r.Within(r.Scalar(high), &trace.Finite, p.name, "the upper bound")
-		r.Increment(u)
+		r.addJacobian(u)
 		return r.Sub(high, r.Exp(u))
 	}
 	if scale, given := p.limits.at(&r.Graph, multiplier, i); given {
 		r.Within(r.Scalar(scale), &trace.Positive, p.name, "the multiplier")
-		r.Increment(r.Log(scale))
+		r.addJacobian(r.Log(scale))
 		u = r.Mul(scale, u)
 	}
 	if centre, given := p.limits.at(&r.Graph, offset, i); given {

@@ -26,6 +26,8 @@ type Model struct {
 	// Density is the log density with its Jacobian, and then its gradient. Where
 	// a check fails the density is −∞ or NaN, and the gradient means nothing.
 	Density []ir.Value
+	// Jacobian has the terms that the parameters' transforms add to the log density.
+	Jacobian []ir.Value
 	// Outputs are the parameters and transformed parameters, constrained, in CmdStan's order. Names has their names.
 	Outputs []ir.Value
 	Names   []string

@@ -33,6 +33,9 @@ func compile(ctx context.Context, program *ir.Program, device vk.Info, s setting
 			return c, context.Cause(ctx)
 		}
 		c.plan = newPlan(program, shareUpTo)
+		if s.exposed {
+			c.storeAll()
+		}
 		c.budget = newBudget(c.plan, s.iterations)
 		if c.shader = writeShader(newArithmetic(device, s.fused), c.plan, c.budget.sliced()); c.weight() <= s.weight {
 			break

@@ -28,11 +28,19 @@ type Options struct {
 
 // Open compiles a program, whose results are a log density and its gradient, for a device.
 func Open(ctx context.Context, program *ir.Program, options Options) (backend.Backend, error) {
+	r, err := open(ctx, program, options, false)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func open(ctx context.Context, program *ir.Program, options Options, exposed bool) (*runner, error) {
 	device, err := vk.Open(ctx, vk.Options{Device: options.Device})
 	if err != nil {
 		return nil, err
 	}
-	r, err := start(ctx, device, program, max(1, options.Chains))
+	r, err := start(ctx, device, program, max(1, options.Chains), exposed)
 	if err != nil {
 		_ = device.Close() // all that it could add is that an interrupted driver is still busy
 		return nil, fmt.Errorf("starting the model on %s: %w", device.Name, err)
@@ -40,7 +48,7 @@ func Open(ctx context.Context, program *ir.Program, options Options) (backend.Ba
 	return r, nil
 }
 
-func start(ctx context.Context, device *vk.Device, program *ir.Program, chains int) (*runner, error) {
+func start(ctx context.Context, device *vk.Device, program *ir.Program, chains int, exposed bool) (*runner, error) {
 	if _, ok := device.Floats[64]; !ok {
 		return nil, errors.New("its shaders have no 64-bit floats; choose another of `ulpscope devices`, or the backend cpu")
 	}
@@ -51,7 +59,9 @@ func start(ctx context.Context, device *vk.Device, program *ir.Program, chains i
 	if err != nil {
 		return nil, err
 	}
-	return newRunner(ctx, device, program, usualSettings(device, found, chains))
+	s := usualSettings(device, found, chains)
+	s.exposed = exposed
+	return newRunner(ctx, device, program, s)
 }
 
 // settings are what a runner has to live with.
@@ -60,6 +70,8 @@ type settings struct {
 	chains int
 	// iterations bounds those of one submit, and words the size of one buffer. Weight is what the shader should stay within.
 	iterations, words, weight int
+	// exposed stores every result, in memory that the host can read.
+	exposed bool
 }
 
 func usualSettings(device *vk.Device, found behaviour, chains int) settings {
@@ -76,6 +88,8 @@ type runner struct {
 	width   int
 	mailbox mailbox
 	mail    []float64
+	// work is the first chain's work array, if it is exposed.
+	work []float64
 }
 
 func newRunner(ctx context.Context, device *vk.Device, program *ir.Program, s settings) (*runner, error) {
@@ -108,9 +122,16 @@ func newRunner(ctx context.Context, device *vk.Device, program *ir.Program, s se
 
 // newBuffers makes and fills the shader's buffers.
 func (r *runner) newBuffers(ctx context.Context, p *plan, tables []uint64) ([]*vk.Buffer, error) {
-	work, err := r.device.NewLocalBuffer(len(p.constants) + r.width*p.size)
+	newWork := r.device.NewLocalBuffer
+	if r.exposed {
+		newWork = r.device.NewBuffer
+	}
+	work, err := newWork(len(p.constants) + r.width*p.size)
 	if err != nil {
 		return nil, err
+	}
+	if r.exposed {
+		r.work = view[float64](work.Words)[len(p.constants):]
 	}
 	lookUps, err := r.device.NewLocalBuffer(len(tables))
 	if err != nil {

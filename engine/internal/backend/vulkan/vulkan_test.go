@@ -171,7 +171,7 @@ func TestWhatCannotRunIsAnError(t *testing.T) {
 
 	single := vktest.Open(t)
 	delete(single.Floats, 64)
-	_, err = start(t.Context(), single, program, 1)
+	_, err = start(t.Context(), single, program, 1, false)
 	wantError(t, err, "no 64-bit floats")
 }
 

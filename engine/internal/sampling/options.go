@@ -1,7 +1,6 @@
-package sampler
+package sampling
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -19,7 +18,7 @@ import (
 // Kind is the kind of a run's requests and findings.
 const Kind = "sample"
 
-// Options say how to sample. Start from [Defaults].
+// Options say how to sample.
 type Options struct {
 	// Data names the model's data, in CmdStan's JSON.
 	Data string `json:"data,omitempty"`
@@ -49,47 +48,28 @@ func Defaults() Options {
 	return Options{Backend: "cpu", Chains: 4, Warmup: 1000, Draws: 1000, Seed: 1, AdaptDelta: 0.8, MaxDepth: 10, Ahead: backend.MaxSteps}
 }
 
-// NewRequest asks for draws from the Stan program of the given name.
-func NewRequest(program string, options Options) (finding.Request, error) {
-	if options.Shard == "auto" {
-		found, err := shard.FromSlurm(os.Getenv)
-		if err != nil {
-			return finding.Request{}, err
-		}
-		options.Shard = found.String()
-	}
-	p, err := newPlan(options)
-	if err != nil {
-		return finding.Request{}, err
-	}
-	request := model.Files{Program: program, Data: options.Data, Init: p.initFile}.Request(Kind)
-	request.Command = options.command(program)
-	request.Options, err = json.Marshal(options)
-	return request, err
-}
-
-func (o Options) command(program string) []string {
-	usual := Defaults()
+// Flags spell out all options but the data and the backend, where they are not the usual ones.
+func (p Plan) Flags(usual Options) []string {
+	o := p.Options
 	unless := func(value, usual any) string {
 		if value == usual {
 			return ""
 		}
 		return fmt.Sprint(value)
 	}
-	return command.WithFlags(command.WithInputs([]string{"ulpscope", Kind}, program),
-		"--data", o.Data, "--backend", unless(o.Backend, usual.Backend), "--chains", unless(o.Chains, usual.Chains),
+	return command.WithFlags(nil, "--chains", unless(o.Chains, usual.Chains),
 		"--warmup", unless(o.Warmup, usual.Warmup), "--draws", unless(o.Draws, usual.Draws), "--seed", fmt.Sprint(o.Seed),
 		"--init", o.Init, "--adapt-delta", unless(o.AdaptDelta, usual.AdaptDelta), "--max-depth", unless(o.MaxDepth, usual.MaxDepth),
 		"--ahead", unless(o.Ahead, usual.Ahead), "--shard", o.Shard, "-o", o.Output)
 }
 
-// plan is options that have been checked and read.
-type plan struct {
+// Plan is options that have been checked and read.
+type Plan struct {
 	Options
-	target     model.Target
+	Target     model.Target
 	shard      shard.Shard
-	initRadius float64
-	initFile   string
+	InitRadius float64
+	InitFile   string
 }
 
 const (
@@ -97,8 +77,16 @@ const (
 	maxIterations = 1_000_000_000
 )
 
-func newPlan(o Options) (plan, error) {
-	p := plan{Options: o, initRadius: nuts.UsualRadius, initFile: o.Init}
+// NewPlan checks options, and looks up a shard of "auto".
+func NewPlan(o Options) (Plan, error) {
+	if o.Shard == "auto" {
+		found, err := shard.FromSlurm(os.Getenv)
+		if err != nil {
+			return Plan{}, err
+		}
+		o.Shard = found.String()
+	}
+	p := Plan{Options: o, InitRadius: nuts.UsualRadius, InitFile: o.Init}
 	within := func(flag string, value, least, most int) error {
 		if value < least || value > most {
 			return fmt.Errorf("%s takes %d to %s, not %d", flag, least, finding.Count(int64(most)), value)
@@ -106,7 +94,7 @@ func newPlan(o Options) (plan, error) {
 		return nil
 	}
 	var targetErr, shardErr error
-	p.target, targetErr = model.ParseTarget(o.Backend)
+	p.Target, targetErr = model.ParseTarget(o.Backend)
 	p.shard, shardErr = shard.Parse(o.Shard)
 	for _, err := range []error{
 		targetErr, shardErr, within("--chains", o.Chains, 1, maxChains), within("--warmup", o.Warmup, 0, maxIterations),
@@ -117,12 +105,12 @@ func newPlan(o Options) (plan, error) {
 		}
 	}
 	if radius, err := strconv.ParseFloat(o.Init, 64); err == nil {
-		p.initRadius, p.initFile = radius, ""
+		p.InitRadius, p.InitFile = radius, ""
 	}
 	switch {
 	case !(o.AdaptDelta > 0 && o.AdaptDelta < 1):
 		return p, fmt.Errorf("--adapt-delta must be between 0 and 1, not %v", o.AdaptDelta)
-	case !(p.initRadius >= 0) || math.IsInf(p.initRadius, 0):
+	case !(p.InitRadius >= 0) || math.IsInf(p.InitRadius, 0):
 		return p, fmt.Errorf("--init takes a JSON file or a radius of 0 or more, not %s", o.Init)
 	case p.shard.Index >= int64(o.Chains):
 		return p, fmt.Errorf("shard %v would have none of the %s; --chains counts those of all shards", p.shard, finding.Plural(int64(o.Chains), "chain"))
@@ -132,8 +120,8 @@ func newPlan(o Options) (plan, error) {
 	return p, nil
 }
 
-// chainNumbers are those of this shard's chains, which count from 1.
-func (p plan) chainNumbers() (numbers []int) {
+// ChainNumbers are those of this shard's chains, which count from 1.
+func (p Plan) ChainNumbers() (numbers []int) {
 	for position := range p.Chains {
 		if p.shard.Skip(int64(position)) == 0 {
 			numbers = append(numbers, position+1)
@@ -141,3 +129,12 @@ func (p plan) chainNumbers() (numbers []int) {
 	}
 	return numbers
 }
+
+// Alone is the plan for only the first of those chains, with no files.
+func (p Plan) Alone() Plan {
+	p.Chains, p.Output = int(p.shard.Index)+1, ""
+	return p
+}
+
+// Splits reports whether it is for one shard of several.
+func (p Plan) Splits() bool { return p.shard.Splits() }

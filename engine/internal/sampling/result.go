@@ -1,4 +1,4 @@
-package sampler
+package sampling
 
 import (
 	"context"
@@ -8,14 +8,13 @@ import (
 	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/internal/draws"
 	"github.com/ulpscope/ulpscope/engine/internal/draws/review"
 	"github.com/ulpscope/ulpscope/engine/internal/model"
 	"github.com/ulpscope/ulpscope/engine/internal/nuts"
 )
 
-// figures are the results, as the finding's JSON has them.
-type figures struct {
+// Figures are the results, as the finding's JSON has them.
+type Figures struct {
 	Backend   string `json:"backend"`
 	Deviation string `json:"deviation,omitempty"`
 	Shard     string `json:"shard,omitempty"`
@@ -37,19 +36,16 @@ type chainFigures struct {
 	Digest string `json:"digest"`
 }
 
-func (r *run) finding(ctx context.Context) (*finding.Finding, error) {
-	set := &draws.Set{}
-	for _, c := range r.chains {
-		set.Chains = append(set.Chains, &c.chain)
-	}
-	judged, err := review.Of(ctx, set)
+// Finding judges the draws.
+func (r *Run) Finding(ctx context.Context) (*finding.Finding, error) {
+	judged, err := review.Of(ctx, r.Set())
 	if err != nil {
-		return nil, err
+		return nil, r.explain(ctx, err)
 	}
 	f := r.figures(judged.Figures)
 	result := &finding.Finding{
-		Kind: Kind, Verdict: judged.Verdict, Headline: judged.Headline, Request: r.request,
-		Inputs: r.model.Inputs, Device: r.device, Evidence: judged.Evidence,
+		Kind: Kind, Verdict: judged.Verdict, Headline: judged.Headline, Request: r.Request,
+		Inputs: r.model.Inputs, Device: r.Device, Evidence: judged.Evidence,
 	}
 	if r.shard.Splits() {
 		result.Headline = fmt.Sprintf("Shard %v, with %d of %d chains. %s", r.shard, len(r.chains), r.Chains, result.Headline)
@@ -59,8 +55,8 @@ func (r *run) finding(ctx context.Context) (*finding.Finding, error) {
 	return result, result.SetFigures(f)
 }
 
-func (r *run) figures(summary review.Figures) figures {
-	f := figures{Backend: r.target.String(), Deviation: r.deviation, Shard: r.shard.String(), Seconds: r.elapsed.Seconds(), Figures: summary}
+func (r *Run) figures(summary review.Figures) Figures {
+	f := Figures{Backend: r.Side.String(), Deviation: r.Deviation, Shard: r.shard.String(), Seconds: r.elapsed.Seconds(), Figures: summary}
 	whole := sha256.New()
 	for _, c := range r.chains {
 		digest := c.digest.Sum(nil)
@@ -75,10 +71,18 @@ func (r *run) figures(summary review.Figures) figures {
 	return f
 }
 
-func (r *run) notes() []string {
+// Digests has that of each chain, in the order of ChainNumbers.
+func (r *Run) Digests() (digests []string) {
+	for _, c := range r.chains {
+		digests = append(digests, hex.EncodeToString(c.digest.Sum(nil)))
+	}
+	return digests
+}
+
+func (r *Run) notes() []string {
 	notes := slices.Clone(r.model.Notices)
-	if r.deviation != "" {
-		notes = append(notes, model.DeviationNote(r.device, r.deviation))
+	if r.Deviation != "" {
+		notes = append(notes, model.DeviationNote(r.Device, r.Deviation))
 	}
 	if nuts.ScheduleFor(r.Warmup).FirstWindow == 0 {
 		notes = append(notes, "Warm-up was too short to adapt the metric, which takes 20 iterations.")
@@ -86,7 +90,7 @@ func (r *run) notes() []string {
 	return notes
 }
 
-func (r *run) facts(f figures) []finding.Fact {
+func (r *Run) facts(f Figures) []finding.Fact {
 	const digestShown = 16
 	kept := "not kept; -o DIR writes them"
 	if first := f.ByChain[0].File; first != "" {
@@ -95,7 +99,7 @@ func (r *run) facts(f figures) []finding.Fact {
 		}
 	}
 	return []finding.Fact{
-		{Label: "Backend", Value: f.Backend + " on " + r.device},
+		{Label: "Backend", Value: f.Backend + " on " + r.Device},
 		{Label: "Work", Value: fmt.Sprintf("%s in %s s, with %s of warm-up a chain",
 			finding.Plural(f.Gradients, "gradient"), finding.Short(f.Seconds, 3), finding.Plural(int64(r.Warmup), "iteration"))},
 		{Label: "Digest", Value: fmt.Sprintf("%s, from seed %d", f.Digest[:digestShown], r.Seed)},

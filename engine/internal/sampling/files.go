@@ -1,4 +1,4 @@
-package sampler
+package sampling
 
 import (
 	"cmp"
@@ -41,8 +41,8 @@ func cannotWrite(name string, err error) error {
 }
 
 // modelName is the program's file name without its folder and endings, or "model" for a stream.
-func (r *run) modelName() string {
-	name := r.request.Inputs[0]
+func (r *Run) modelName() string {
+	name := r.Request.Inputs[0]
 	name = name[strings.LastIndexAny(name, `/\:`)+1:]
 	name, _, isStan := strings.Cut(name, ".stan")
 	if !isStan {
@@ -58,13 +58,13 @@ func (r *run) modelName() string {
 
 // createFiles claims every chain's file before any work is done. Creating is
 // exclusive, so that it overwrites nothing, even in a race with another run.
-func (r *run) createFiles() error {
+func (r *Run) createFiles() error {
 	if r.Output == "" {
 		return nil
 	}
 	folder := r.Output
-	if r.request.Dir != "" && !filepath.IsAbs(folder) {
-		folder = draws.PathIn(r.request.Dir, folder)
+	if r.Request.Dir != "" && !filepath.IsAbs(folder) {
+		folder = draws.PathIn(r.Request.Dir, folder)
 	}
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return fmt.Errorf("%w; -o takes a folder", cannotWrite("to "+r.Output, err))
@@ -88,17 +88,17 @@ func (r *run) createFiles() error {
 	return nil
 }
 
-func (r *run) preamble(c *recorder) draws.Preamble {
+func (r *Run) preamble(c *recorder) draws.Preamble {
 	schedule := nuts.ScheduleFor(r.Warmup)
 	return draws.Preamble{
-		Header: c.chain.Header, Names: r.model.Names, Model: r.modelName(), Data: r.Data, Init: cmp.Or(r.initFile, fmt.Sprint(r.initRadius)),
-		File: c.file.name, Backend: r.target.String(), Started: time.Now(), ID: c.number, Warmup: r.Warmup, Seed: uint64(r.Seed),
+		Header: c.chain.Header, Names: r.model.Names, Model: r.modelName(), Data: r.Data, Init: cmp.Or(r.InitFile, fmt.Sprint(r.InitRadius)),
+		File: c.file.name, Backend: r.Side.String(), Started: time.Now(), ID: c.number, Warmup: r.Warmup, Seed: uint64(r.Seed),
 		InitBuffer: schedule.InitBuffer, FirstWindow: schedule.FirstWindow, TermBuffer: schedule.TermBuffer, AdaptDelta: r.AdaptDelta,
 		ModelDigest: r.modelDigest, DataDigest: r.dataDigest,
 	}
 }
 
-func (r *run) drawsWritten() (n int64) {
+func (r *Run) drawsWritten() (n int64) {
 	for _, c := range r.chains {
 		if c.file != nil {
 			n += c.file.draws
@@ -109,7 +109,7 @@ func (r *run) drawsWritten() (n int64) {
 
 // closeFiles removes the files of a run that drew nothing, which would only be in
 // the way of the next try. Otherwise even an empty chain stays, to show that it is missing.
-func (r *run) closeFiles() (err error) {
+func (r *Run) closeFiles() (err error) {
 	inVain := r.drawsWritten() == 0
 	for _, c := range r.chains {
 		if c.file == nil {
@@ -125,7 +125,7 @@ func (r *run) closeFiles() (err error) {
 	return err
 }
 
-func (r *run) withWhatIsKept(err error) error {
+func (r *Run) withWhatIsKept(err error) error {
 	if n := r.drawsWritten(); n > 0 {
 		return fmt.Errorf("%w\n%s keeps %s of %s", err, r.Output, finding.Count(n), finding.Plural(int64(len(r.chains))*int64(r.Draws), "draw"))
 	}

@@ -1,4 +1,4 @@
-package sampler
+package sampling
 
 import (
 	"crypto/sha256"
@@ -15,7 +15,7 @@ import (
 
 // recorder takes one chain's iterations to its digest, its file and the summary.
 type recorder struct {
-	run    *run
+	run    *Run
 	number int
 	chain  draws.Chain
 	file   *chainFile
@@ -31,7 +31,7 @@ type recorder struct {
 	buffer    []byte
 }
 
-func (r *run) newRecorder(number int) *recorder {
+func (r *Run) newRecorder(number int) *recorder {
 	return &recorder{
 		run: r, number: number, digest: sha256.New(),
 		chain: draws.Chain{
@@ -43,12 +43,8 @@ func (r *run) newRecorder(number int) *recorder {
 
 func (c *recorder) observe(it *nuts.Iteration) error {
 	defer c.run.tick()
-	divergent := 0.0
-	if it.Divergent {
-		divergent = 1
-	}
-	// The order is that of draws.StatisticNames.
-	c.row = append(c.row[:0], it.LogDensity, it.Acceptance, it.StepSize, float64(it.Depth), float64(it.Steps), divergent, it.Energy)
+	const divergentColumn = 5
+	c.row = it.AppendStatistics(c.row[:0])
 	c.hash(c.row)
 	c.hash(it.Position)
 	c.gradients, c.stepSize = it.Gradients, it.StepSize
@@ -58,7 +54,7 @@ func (c *recorder) observe(it *nuts.Iteration) error {
 	if it.Number < c.run.Warmup {
 		return nil
 	}
-	c.chain.Divergent = append(c.chain.Divergent, divergent)
+	c.chain.Divergent = append(c.chain.Divergent, c.row[divergentColumn])
 	c.chain.Depth = append(c.chain.Depth, float64(it.Depth))
 	c.chain.Energy = append(c.chain.Energy, it.Energy)
 	c.addOutputs(it.Position)

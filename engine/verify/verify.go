@@ -1,0 +1,215 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ulpscope/ulpscope/engine"
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/leapfrog"
+	"github.com/ulpscope/ulpscope/engine/internal/model"
+	"github.com/ulpscope/ulpscope/engine/internal/nuts"
+	"github.com/ulpscope/ulpscope/engine/internal/sampling"
+	"github.com/ulpscope/ulpscope/engine/internal/vk"
+	"github.com/ulpscope/ulpscope/engine/parity"
+	"github.com/ulpscope/ulpscope/engine/probe"
+	"github.com/ulpscope/ulpscope/engine/trajectory"
+)
+
+// run is one carrying out of a request.
+type run struct {
+	options Options
+	plan    sampling.Plan
+	request finding.Request
+	env     engine.Env
+	model   *model.Loaded
+	sides   [2]*model.Side
+	chains  [2]chains
+	// preface starts the headline.
+	preface string
+}
+
+// Run is an [engine.RunFunc], and hands env.Browse a [*Source]. It writes files if the options name a folder.
+func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding.Finding, error) {
+	r, err := newRun(ctx, request, env)
+	if err != nil {
+		return nil, err
+	}
+	return r.verify(ctx)
+}
+
+func newRun(ctx context.Context, request finding.Request, env engine.Env) (*run, error) {
+	options, err := finding.OptionsOf[Options](request)
+	if err != nil {
+		return nil, err
+	}
+	plan, targets, err := options.parse()
+	if err != nil {
+		return nil, err
+	}
+	m, err := model.Load(ctx, request, env.Inputs)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{options: options, plan: plan, request: request, env: env, model: m}
+	for i, target := range targets {
+		if target.Vulkan && options.StandIn && !hasDevice(ctx, target.Device) {
+			target = model.Target{Variant: target.Variant}
+			r.preface += fmt.Sprintf("There is no Vulkan device here, so %v stands in for %v. ", target, targets[i])
+		}
+		r.sides[i] = m.On(target)
+	}
+	if plan.Splits() {
+		r.preface += fmt.Sprintf("Shard %s, with %d of %d chains. ", plan.Shard, len(plan.ChainNumbers()), plan.Chains)
+	}
+	return r, cmp.Or(r.checkSize(), r.checkEarlier())
+}
+
+func hasDevice(ctx context.Context, name string) bool {
+	devices, err := vk.List(ctx)
+	if err != nil {
+		return false
+	}
+	device, err := vk.Choose(devices, name)
+	_, hasFloat64 := device.Floats[64]
+	return err == nil && hasFloat64
+}
+
+func (r *run) verify(ctx context.Context) (_ *finding.Finding, err error) {
+	started := time.Now()
+	pair, err := leapfrog.Open(ctx, r.sides[0], r.sides[1])
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = cmp.Or(err, pair.Close()) }()
+	f := Figures{Backends: [2]string{r.sides[0].String(), r.sides[1].String()}}
+	if f.Probe, err = r.probe(ctx, pair); err != nil {
+		return nil, err
+	}
+	switch err := r.sample(ctx); {
+	case err == nil:
+		if err := r.judgeChains(ctx, pair, &f); err != nil {
+			return nil, err
+		}
+	case ctx.Err() != nil || f.Probe.Verdict != finding.Fail:
+		return nil, err
+	default:
+		// A backend that is known to be wrong may well fail to sample, and the probe is the answer.
+		notRun := func(kind string) *finding.Finding {
+			return &finding.Finding{Kind: kind, Verdict: finding.Inconclusive, Headline: "Not run: " + err.Error() + ".", Request: finding.Request{Kind: kind}}
+		}
+		f.Determinism, f.Trajectory, f.Parity = notRun(DeterminismKind), notRun(trajectory.Kind), notRun(parity.Kind)
+	}
+	f.Seconds = time.Since(started).Seconds()
+	return r.finding(f, pair.OneBackend())
+}
+
+func (r *run) probe(ctx context.Context, pair *leapfrog.Pair) (*finding.Finding, error) {
+	at, err := nuts.Start(ctx, r.plan.Settings(ctx, r.model), r.plan.ChainNumbers()[0], r.sides[0].Plain().Definition())
+	if err != nil {
+		return nil, r.model.ExplainStart(ctx, err, sampling.StartAdvice)
+	}
+	result, err := pair.Probe(ctx, leapfrog.Course{At: at}, true)
+	if err != nil {
+		return nil, err
+	}
+	result.Kind = probe.Kind
+	result.Request, err = probe.NewRequest(r.request.Inputs[0], probe.Options{
+		Data: r.plan.Data, Backends: r.sides[0].String() + "," + r.sides[1].String(),
+		AllowRounding: true, At: strings.ReplaceAll(strings.Trim(fmt.Sprint(at), "[]"), " ", ","),
+	})
+	if result.Request.Dir = r.request.Dir; len(at) > maxNames {
+		result.Request = finding.Request{Kind: probe.Kind} // nobody would type it
+	}
+	return result, err
+}
+
+func (r *run) judgeChains(ctx context.Context, pair *leapfrog.Pair, f *Figures) (err error) {
+	source := &Source{run: r}
+	if f.Determinism, err = r.determinism(); err != nil {
+		return err
+	}
+	if f.Trajectory, source.trajectory, err = r.sameSeed(ctx, pair); err != nil {
+		return err
+	}
+	var sets [2]parity.Chains
+	for i, c := range r.chains {
+		sets[i] = parity.Chains{Name: fmt.Sprintf("%v from seed %d", r.sides[i], c.all.Seed), Set: c.all.Set()}
+	}
+	f.Parity, err = parity.Compare(ctx, sets[0], sets[1], parity.Options{Contract: r.options.Contract}, engine.Env{Browse: func(s any) { source.parity = s }})
+	if err == nil && r.env.Browse != nil {
+		r.env.Browse(source)
+	}
+	return err
+}
+
+func (r *run) finding(f Figures, oneBackend bool) (*finding.Finding, error) {
+	result := &finding.Finding{
+		Kind: Kind, Request: r.request, Inputs: r.model.Inputs, Device: f.Probe.Device,
+		Children: []*finding.Finding{f.Probe, f.Determinism, f.Trajectory, f.Parity},
+	}
+	result.Verdict = finding.Worst(f.Probe.Verdict, f.Determinism.Verdict, f.Trajectory.Verdict, f.Parity.Verdict)
+	result.Headline = r.preface + r.headline(&f, result, oneBackend)
+	result.Evidence.Notes = slices.Clone(r.model.Notices)
+	if f.Parity.Verdict == finding.Fail && f.Probe.Verdict == finding.Pass && f.Trajectory.Verdict == finding.Pass && f.Determinism.Verdict == finding.Pass {
+		result.Evidence.Notes = append(result.Evidence.Notes, "Only parity fails. The quantile contract has a false alarm in up to 2% of runs, and the others have more; try another --seed.")
+	}
+	result.Evidence.Facts = r.facts(&f)
+	for _, axis := range []**finding.Finding{&f.Probe, &f.Determinism, &f.Trajectory, &f.Parity} {
+		brief := **axis
+		brief.Evidence, *axis = finding.Evidence{}, &brief
+	}
+	err := cmp.Or(trim(f.Trajectory, func(t *trajectory.Figures) { t.Kept = nil }), trim(f.Parity, func(p *parity.Figures) { p.Shapes = nil }))
+	return result, cmp.Or(err, result.SetFigures(f))
+}
+
+// trim leaves a finding only the figures that are in T, less what only a pane needs.
+func trim[T any](f *finding.Finding, drop func(*T)) error {
+	figures, err := finding.FiguresOf[T](f)
+	if err != nil || len(f.Figures) == 0 {
+		return err
+	}
+	drop(&figures)
+	return f.SetFigures(figures)
+}
+
+func (r *run) headline(f *Figures, whole *finding.Finding, oneBackend bool) string {
+	both := f.Backends[0] + " and " + f.Backends[1]
+	axes := [...]string{"the probe", "determinism", "the same-seed trajectory", "parity"}
+	worst := slices.IndexFunc(whole.Children, func(axis *finding.Finding) bool { return axis.Verdict == whole.Verdict })
+	switch {
+	case whole.Verdict == finding.Fail:
+		return fmt.Sprintf("%s fail on %s. %s", both, axes[worst], whole.Children[worst].Headline)
+	case oneBackend:
+		return f.Backends[0] + " was compared with itself, which shows only that it repeats. Name two backends."
+	case whole.Verdict != finding.Pass:
+		return fmt.Sprintf("%s fail on nothing, but %s is inconclusive. %s", both, axes[worst], whole.Children[worst].Headline)
+	}
+	s := SameSeedOf(f.Trajectory)
+	if s.FirstDifference == 0 {
+		return both + " agree: the same bits from one seed, and the same posterior from two."
+	}
+	cause := ""
+	if o := s.Descents[0].Operation; o != nil {
+		cause = fmt.Sprintf(" in %v", o)
+	}
+	return fmt.Sprintf("%s draw the same posterior. From one seed they part at iteration %s, through rounding%s.", both, count(s.FirstDifference), cause)
+}
+
+func (r *run) facts(f *Figures) []finding.Fact {
+	// The probe's first two say what the sides ran on.
+	facts := slices.Clone(f.Probe.Evidence.Facts[:len(r.sides)])
+	facts = append(facts, finding.Fact{Label: "Work", Value: fmt.Sprintf("%s a side, of %s and %s, in %s s",
+		finding.Plural(int64(len(r.plan.ChainNumbers())), "chain"), finding.Plural(int64(r.plan.Warmup), "warm-up iteration"),
+		finding.Plural(int64(r.plan.Draws), "draw"), finding.Short(f.Seconds, 3))})
+	if r.plan.Output != "" && r.chains[1].all != nil {
+		facts = append(facts, finding.Fact{Label: "Draws", Value: r.chains[0].all.Output + " and " + r.chains[1].all.Output})
+	}
+	return facts
+}
+
+func count(n int) string { return finding.Count(int64(n)) }

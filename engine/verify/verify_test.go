@@ -1,0 +1,349 @@
+package verify
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/ulpscope/ulpscope/engine"
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/backend"
+	"github.com/ulpscope/ulpscope/engine/internal/model"
+	"github.com/ulpscope/ulpscope/engine/internal/model/modeltest"
+	"github.com/ulpscope/ulpscope/engine/internal/sampling"
+	"github.com/ulpscope/ulpscope/engine/internal/vk/vktest"
+	"github.com/ulpscope/ulpscope/engine/parity"
+	"github.com/ulpscope/ulpscope/engine/probe"
+	"github.com/ulpscope/ulpscope/engine/sampler"
+	"github.com/ulpscope/ulpscope/engine/trajectory"
+)
+
+// The axes, as they index a finding's children.
+const (
+	probeAxis = iota
+	determinismAxis
+	trajectoryAxis
+	parityAxis
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// setUp moves to a folder that has the model, and gives options for so many iterations of each kind.
+func setUp(t *testing.T, program, data, backends string, iterations int) Options {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{"m.stan": program, "d.json": data} {
+		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	o := Defaults()
+	o.Backends, o.Sampling.Data, o.Sampling.Warmup, o.Sampling.Draws = backends, "d.json", iterations, iterations
+	return o
+}
+
+func small(t *testing.T, backends string, iterations int) Options {
+	t.Helper()
+	return setUp(t, modeltest.Normal, modeltest.NormalData, backends, iterations)
+}
+
+// try lets each of plant tamper with side b.
+func try(ctx context.Context, o Options, plant ...func(*model.Side)) (*finding.Finding, *Source, error) {
+	var source *Source
+	r, err := newRun(ctx, must(NewRequest("m.stan", o)), engine.Env{Browse: func(s any) { source, _ = s.(*Source) }})
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, tamper := range plant {
+		tamper(r.sides[1])
+	}
+	f, err := r.verify(ctx)
+	return f, source, err
+}
+
+func verified(t *testing.T, o Options, plant ...func(*model.Side)) (*finding.Finding, *Source) {
+	t.Helper()
+	f, source, err := try(t.Context(), o, plant...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f, source
+}
+
+func expect(t *testing.T, f *finding.Finding, verdict finding.Verdict, words string) {
+	t.Helper()
+	if f.Verdict != verdict || !strings.Contains(f.Headline, words) {
+		t.Errorf("%s is %s: %s\nwant %s: %s", f.Kind, f.Verdict, f.Headline, verdict, words)
+	}
+}
+
+// articleSeed is one at which the means and standard deviations raise the article's false alarm.
+const articleSeed = 1
+
+// "Two Backends, One Posterior": a shader takes its logarithms in float32, and is blamed for a posterior that it has right.
+func TestTheArticleRetold(t *testing.T) {
+	program, data := modeltest.Regime(t)
+	o := setUp(t, program, data, "cpu,cpu+f32log", 1000)
+	o.Sampling.Seed = articleSeed
+	f, _ := verified(t, o)
+	expect(t, f, finding.Pass, "draw the same posterior. From one seed they part at iteration 1, through rounding in exp on line 23.")
+
+	step := must(finding.FiguresOf[probe.Figures](f.Children[probeAxis]))
+	if o := step.Operation; step.Identical || o.A.Op != "exp" || !o.B.Float32 || step.Step.Gradient.Rel < 1e-9 || step.Step.Gradient.Rel > 1e-4 {
+		t.Errorf("the probe names %v, with %+v", o, step.Step)
+	}
+	same := SameSeedOf(f.Children[trajectoryAxis])
+	last := len(same.Windows) - 1
+	if path := must(finding.FiguresOf[trajectory.Figures](f.Children[trajectoryAxis])); same.Decision == nil || path.MaxError < 0.1 || same.A.Tunings[last].StepSize == same.B.Tunings[last].StepSize {
+		t.Errorf("the chains end %v apart, after the decision %v", path.MaxError, same.Decision)
+	}
+	posterior := must(finding.FiguresOf[parity.Figures](f.Children[parityAxis]))
+	for _, p := range posterior.Parameters {
+		if (p.Verdicts.Moments == finding.Fail) != (p.Name == "theta_mr") || p.Verdicts.Robust != finding.Pass || p.Verdict != finding.Pass {
+			t.Errorf("%s has %+v", p.Name, p.Verdicts)
+		}
+	}
+}
+
+func TestPlantedBugsAreCaughtAndDescribed(t *testing.T) {
+	plant := func(bug func(backend.Backend) modeltest.Bug) func(*model.Side) {
+		return func(s *model.Side) { modeltest.Plant(s, bug) }
+	}
+	for _, c := range []struct {
+		plant  func(*model.Side)
+		words  string
+		parity finding.Verdict
+	}{
+		// No step size is accepted, so there are no chains.
+		{plant(modeltest.LateLogP), "cpu+serial's log density is one step late", finding.Inconclusive},
+		// The choice of leaf corrects for a wrong gradient, so the draws can't show it.
+		{plant(modeltest.ScaledGradient(1.01)), "cpu+serial's gradient is 1.01 times the model's: 1% too large.", finding.Pass},
+		{func(s *model.Side) {
+			s.NewCPU = modeltest.Compile(t, modeltest.Normal, modeltest.Without(t, modeltest.NormalData, 9)).On(s.Target).Definition
+		}, "cpu+serial's log density and gradient lack term 9 of the 12 on line 6, as if an observation were dropped", finding.Fail},
+	} {
+		o := small(t, "cpu,cpu+serial", 1500)
+		o.Sampling.Warmup, o.Sampling.MaxDepth = 200, 5
+		f, _ := verified(t, o, c.plant)
+		expect(t, f, finding.Fail, c.words)
+		expect(t, f.Children[probeAxis], finding.Fail, c.words)
+		if expect(t, f.Children[parityAxis], c.parity, ""); c.parity != finding.Inconclusive {
+			expect(t, f.Children[determinismAxis], finding.Pass, "")
+			expect(t, f.Children[trajectoryAxis], finding.Fail, c.words)
+		}
+	}
+}
+
+func TestABugThatTheProbeMissesIsFoundAlongTheChain(t *testing.T) {
+	inThePosterior := modeltest.Always(func(s, _ *backend.State) {
+		if s.Position[0] > 1.3 && s.Position[0] < 1.8 {
+			s.Gradient[0] *= 1.5
+		}
+	})
+	// With +f32log the chains part at once, and for a harmless reason.
+	for _, backends := range []string{"cpu,cpu+serial", "cpu,cpu+f32log"} {
+		o := small(t, backends, 100)
+		o.Sampling.Init = "start.json"
+		if err := os.WriteFile(o.Sampling.Init, []byte(`{"mu": -20, "sigma": 20}`), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		f, _ := verified(t, o, func(s *model.Side) { modeltest.Plant(s, inThePosterior) })
+		expect(t, f.Children[probeAxis], finding.Pass, "")
+		expect(t, f, finding.Fail, "fail on the same-seed trajectory")
+		expect(t, f, finding.Fail, "gradient by mu is")
+	}
+}
+
+func TestABackendThatDoesNotRepeatItself(t *testing.T) {
+	var opened atomic.Int64
+	f, _ := verified(t, small(t, "cpu,cpu+serial", 30), func(s *model.Side) {
+		modeltest.Plant(s, func(backend.Backend) modeltest.Bug {
+			ulps := float64(opened.Add(1))
+			return func(s, _ *backend.State) { s.Gradient[0] *= 1 + float64(ulps*0x1p-52) }
+		})
+	})
+	expect(t, f.Children[probeAxis], finding.Pass, "to within rounding")
+	expect(t, f.Children[trajectoryAxis], finding.Pass, "to within rounding")
+	expect(t, f, finding.Fail, "fail on determinism. cpu+serial doesn't repeat itself")
+}
+
+func TestABackendThatCannotSampleStillHasItsProbe(t *testing.T) {
+	f, _ := verified(t, small(t, "cpu,cpu+serial", 30), func(s *model.Side) {
+		modeltest.Plant(s, modeltest.ScaledGradient(math.NaN()))
+	})
+	expect(t, f, finding.Fail, "gradient by mu is NaN")
+	expect(t, f.Children[parityAxis], finding.Inconclusive, "Not run: sampling on cpu+serial")
+}
+
+func TestOneBackendAgainstItselfSaysSo(t *testing.T) {
+	f, _ := verified(t, small(t, "cpu+fma+serial,cpu+serial+fma", 1000))
+	for _, axis := range []*finding.Finding{f, f.Children[probeAxis], f.Children[trajectoryAxis]} {
+		expect(t, axis, finding.Inconclusive, "compared with itself")
+	}
+}
+
+func TestVulkanHasTheBitsOfTheCPU(t *testing.T) {
+	if _, has := vktest.Open(t).Floats[64]; !has {
+		t.Skip("the device has no f64")
+	}
+	f, source := verified(t, small(t, "cpu,vulkan", 25))
+	if must(finding.FiguresOf[probe.Figures](f.Children[probeAxis])).B.Deviation != "" {
+		t.Skip("the device promises no identity")
+	}
+	expect(t, f.Children[trajectoryAxis], finding.Pass, "the same bits in all 50 iterations")
+	if d := must(source.Descend(t.Context(), 40)); d.Summary != "The sides have the same bits at every step." || d.Operation != nil {
+		t.Errorf("%+v", d)
+	}
+}
+
+func TestEachAxisIsAFindingInTheJSON(t *testing.T) {
+	f, _ := verified(t, small(t, "cpu,cpu+f32log", 100))
+	var fields map[string]any
+	if err := json.Unmarshal(must(json.Marshal(f)), &fields); err != nil {
+		t.Fatal(err)
+	}
+	for axis, figure := range map[string]string{"probe": "identical", "determinism": "repeatable", "trajectory": "pattern", "parity": "parameters"} {
+		if object, _ := fields[axis].(map[string]any); object["kind"] != axis || object["verdict"] == nil || object["headline"] == nil || object[figure] == nil {
+			t.Errorf("%s is %.300v", axis, object)
+		}
+	}
+}
+
+func TestDigestsAreHeldAgainstAnEarlierRun(t *testing.T) {
+	o := small(t, "cpu,cpu+fma", 30)
+	first, _ := verified(t, o)
+	record, _ := RecordOf(first)
+	drawn := must(finding.FiguresOf[sampling.Figures](must(sampler.Run(t.Context(), must(sampler.NewRequest("m.stan", o.Sampling)), engine.Env{}))))
+	if len(record.Digests) != 9 || record.Digests[3].SHA256 != drawn.ByChain[3].Digest {
+		t.Fatalf("the digests are %v, and sample's are %v", record.Digests, drawn.ByChain)
+	}
+	o.Against, o.Earlier = "other.ulp", []Record{record}
+	f, _ := verified(t, o)
+	expect(t, f.Children[determinismAxis], finding.Pass, "The bits are those in other.ulp too, in 9 chains.")
+
+	record.Digests[2].SHA256, record.Digests[2].Device = "0123", "another processor"
+	f, _ = verified(t, o)
+	expect(t, f, finding.Fail, "in 1 of 9 chains, first in chain 3 of cpu, which was drawn there by cpu on another processor.")
+
+	for want, change := range map[string]func(*Options){
+		"was made with --draws 30,":                     func(o *Options) { o.Sampling.Draws++ },
+		"was made with --seed 1 --backends cpu,cpu+fma": func(o *Options) { o.Sampling.Seed = 7 },
+		"none of its digests can be compared":           func(o *Options) { o.Backends = "cpu+f32,cpu+serial" },
+		"other.ulp has no digests":                      func(o *Options) { o.Earlier = nil },
+	} {
+		changed := o
+		change(&changed)
+		if _, _, err := try(t.Context(), changed); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestTheFirstDecisionIsTheFirstAndLiesAcrossItsThreshold(t *testing.T) {
+	kinds := map[string]bool{}
+	for seed := range uint32(12) {
+		o := small(t, "cpu,cpu+f32log", 150)
+		o.Sampling.Seed, o.Sampling.Chains, o.Sampling.Draws = seed, 1, 10
+		f, source := verified(t, o)
+		s := SameSeedOf(f.Children[trajectoryAxis])
+		d := s.Decision
+		if d == nil {
+			continue
+		}
+		if kinds[d.Kind] = true; d.Kind != "step size" && (d.A > d.Threshold) == (d.B > d.Threshold) {
+			t.Errorf("seed %d: %+v", seed, *d)
+		}
+		a, b := source.run.chains[0].history.iterations, source.run.chains[1].history.iterations
+		for i := range d.Iteration - 1 {
+			if a[i].Steps != b[i].Steps || a[i].Chosen != b[i].Chosen {
+				t.Errorf("seed %d: iteration %d differs before %d", seed, i+1, d.Iteration)
+			}
+		}
+		if stored := s.Descents[len(s.Descents)-1]; s.Descents[0].Iteration != s.FirstDifference || stored.Iteration != d.Iteration {
+			t.Errorf("seed %d: the descents are of %d and %d", seed, s.Descents[0].Iteration, stored.Iteration)
+		}
+	}
+	if !kinds["leaf"] || !kinds["u-turn"] {
+		t.Error(kinds)
+	}
+}
+
+func TestAnyIterationCanBeDescendedInto(t *testing.T) {
+	f, source := verified(t, small(t, "cpu,cpu+f32log", 200))
+	want := []Window{{"step size", 1, 75}, {"metric", 76, 100}, {"metric", 101, 150}, {"step size", 151, 200}, {"sampling", 201, 400}}
+	if s := SameSeedOf(f.Children[trajectoryAxis]); !slices.Equal(s.Windows, want) || s.A.Tunings[0].InverseMetric[0] != 1 || s.A.Tunings[2].InverseMetric[0] == 1 {
+		t.Errorf("%v, %v", s.Windows, s.A.Tunings)
+	}
+	for iteration := 1; iteration <= 400; iteration += 19 {
+		d, was := must(source.Descend(t.Context(), iteration)), source.run.chains[1].history.iterations[iteration-1]
+		if d.B != transitionOf(&was) || len(d.Steps) != max(d.A.Steps, d.B.Steps) || d.Operation == nil || strings.Contains(d.Summary, "did not repeat") {
+			t.Fatalf("%+v, from %+v", d, was)
+		}
+		if was.Chosen > 0 && float64(d.Steps[was.Chosen-1].B.LogP) != was.LogDensity {
+			t.Errorf("iteration %d: step %d is not the draw", iteration, was.Chosen)
+		}
+		if o := must(source.Operation(t.Context(), iteration, len(d.Steps))); o.String() != "exp on line 2" || o.Step != len(d.Steps) {
+			t.Errorf("%+v", *o)
+		}
+	}
+	if _, err := source.Descend(t.Context(), 401); err == nil {
+		t.Error("there is an iteration after the last")
+	}
+}
+
+func TestDivergentTransitionsGatherInAFunnelsNeck(t *testing.T) {
+	const funnel = "parameters { vector[4] x; real v; } model { v ~ normal(0, 3); x ~ normal(0, exp(v / 2)); }"
+	o := setUp(t, funnel, "{}", "cpu,cpu+fma", 600)
+	o.Sampling.AdaptDelta = 0.6
+	f, _ := verified(t, o)
+	s := SameSeedOf(f.Children[trajectoryAxis])
+	for _, d := range []Divergences{s.A.Divergences, s.B.Divergences} {
+		if !strings.Contains(d.Summary, "They gather where v is low") || len(d.Transitions) != min(d.Count, maxDivergences) {
+			t.Errorf("%s, with %d transitions", d.Summary, len(d.Transitions))
+		}
+		for _, one := range d.Transitions {
+			if one.EnergyError <= 1000 || one.Iteration <= 600 || len(one.At) != len(d.Gathering) {
+				t.Errorf("%+v", one)
+			}
+		}
+	}
+}
+
+func TestAShardWritesItsChainsOfBothSides(t *testing.T) {
+	o := small(t, "cpu,cpu+fma", 30)
+	o.Sampling.Shard, o.Sampling.Output = "1/2", "fit"
+	f, _ := verified(t, o)
+	if !strings.HasPrefix(f.Headline, "Shard 1/2, with 2 of 4 chains.") || SameSeedOf(f.Children[trajectoryAxis]).Chain != 2 {
+		t.Error(f.Headline)
+	}
+	for _, side := range []string{"fit/a", "fit/b"} {
+		if files := must(os.ReadDir(side)); len(files) != 2 || files[1].Name() != "m_4.csv" {
+			t.Error(side, files)
+		}
+	}
+}
+
+func TestProgressAndCancelling(t *testing.T) {
+	o := small(t, "cpu,cpu+fma", 30)
+	var last engine.Progress
+	must(Run(t.Context(), must(NewRequest("m.stan", o)), engine.Env{Progress: func(p engine.Progress) { last = p }}))
+	if last.Done != 11*60 || last.Total != last.Done {
+		t.Error(last)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	if _, err := Run(ctx, must(NewRequest("m.stan", o)), engine.Env{Progress: func(engine.Progress) { cancel() }}); !errors.Is(err, context.Canceled) {
+		t.Error(err)
+	}
+}
