@@ -49,7 +49,7 @@ func (r *run) divergences(side int) Divergences {
 		g := gatheringOf(slices.Concat(set.Parameter(parameter)...), places[parameter])
 		g.Name = name
 		best = append(best, ranked{g, places[parameter]})
-		slices.SortStableFunc(best, func(x, y ranked) int { return cmp.Compare(math.Abs(float64(y.Z)), math.Abs(float64(x.Z))) })
+		slices.SortStableFunc(best, func(x, y ranked) int { return cmp.Compare(y.clarity(), x.clarity()) })
 		best = best[:min(len(best), maxGatherings)]
 	}
 	for _, g := range best {
@@ -74,20 +74,23 @@ func gatheringOf(values, some []float64) Gathering {
 		return float64(below+upTo) / float64(2*len(sorted))
 	}
 	var background []float64
-	excess := 0.0
+	var excess, spread float64
 	for _, x := range some {
-		excess += rank(x) - 0.5
+		fromMiddle := rank(x) - 0.5
+		excess, spread = excess+fromMiddle, spread+math.Abs(fromMiddle)-0.25
 	}
 	for k := range min(len(values), maxBackground) {
 		background = append(background, values[k*len(values)/min(len(values), maxBackground)])
 	}
 	median := slices.Sorted(slices.Values(some))[len(some)/2]
-	// A rank that is uniform has a variance of 1/12.
+	// A rank that is uniform has a variance of 1/12, and its distance from the middle one of 1/48.
 	return Gathering{
-		Median: finding.Float(median), Quantile: finding.Float(rank(median)),
-		Z: finding.Float(excess / math.Sqrt(float64(len(some))/12)), Background: leapfrog.Floats(background),
+		Median: finding.Float(median), Quantile: finding.Float(rank(median)), Background: leapfrog.Floats(background),
+		Z: finding.Float(excess / math.Sqrt(float64(len(some))/12)), Spread: finding.Float(spread / math.Sqrt(float64(len(some))/48)),
 	}
 }
+
+func (g *Gathering) clarity() float64 { return max(math.Abs(float64(g.Z)), float64(g.Spread)) }
 
 func (d *Divergences) summary(parameters int) string {
 	text := fmt.Sprintf("%s of %s diverged", count(d.Count), finding.Plural(int64(d.Draws), "transition"))
@@ -101,6 +104,8 @@ func (d *Divergences) summary(parameters int) string {
 		}
 		return fmt.Sprintf("%s. They gather where %s is %s: around %s, with %s%% of draws below.",
 			text, g[0].Name, side, finding.Short(float64(g[0].Median), 3), finding.Short(share, 3))
+	case len(g) > 0 && float64(g[0].Spread) > threshold:
+		return fmt.Sprintf("%s. They gather at the extremes of %s.", text, g[0].Name)
 	case float64(3*d.Count) < float64(2*threshold*threshold):
 		return text + ", too few to say where they gather."
 	}

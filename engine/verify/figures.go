@@ -109,8 +109,10 @@ type Gathering struct {
 	// Median is theirs, and Quantile the share of all draws below it.
 	Median   finding.Float `json:"median"`
 	Quantile finding.Float `json:"quantile"`
-	// Z is how many standard errors their mean rank is from the middle.
-	Z finding.Float `json:"z"`
+	// Z is how many standard errors their mean rank is from the middle, and Spread
+	// how many their ranks lie further out than the draws' do, on either side.
+	Z      finding.Float `json:"z"`
+	Spread finding.Float `json:"spread"`
 	// Background has up to 200 evenly spaced draws, the same ones for each parameter, to plot them against.
 	Background []finding.Float `json:"background"`
 }

@@ -173,6 +173,10 @@ func (s *SameSeed) judge(result *finding.Finding, explanations []leapfrog.Explan
 		result.Verdict, result.Headline = finding.Fail, result.Headline+". That is unexplained: the steps that were run again show no difference."
 		return
 	}
+	if result.Verdict == finding.Fail && explanations[0].Verdict != finding.Fail {
+		result.Evidence.Notes = append(result.Evidence.Notes,
+			"The pattern is told from the draws alone, where one decision that differs looks like a jump. The verdict is from the leapfrog steps.")
+	}
 	if result.Verdict, result.Headline = explanations[0].Verdict, result.Headline+". "+explanations[0].Text; result.Verdict != finding.Fail {
 		result.Headline += " Whether it matters is for parity to say."
 	}

@@ -308,8 +308,9 @@ func TestDivergentTransitionsGatherInAFunnelsNeck(t *testing.T) {
 	o.Sampling.AdaptDelta = 0.6
 	f, _ := verified(t, o)
 	s := SameSeedOf(f.Children[trajectoryAxis])
-	for _, d := range []Divergences{s.A.Divergences, s.B.Divergences} {
-		if !strings.Contains(d.Summary, "They gather where v is low") || len(d.Transitions) != min(d.Count, maxDivergences) {
+	// One of b's chains also diverges in the funnel's mouth.
+	for want, d := range map[string]Divergences{"where v is low": s.A.Divergences, "at the extremes of v": s.B.Divergences} {
+		if !strings.Contains(d.Summary, "They gather "+want) || len(d.Transitions) != min(d.Count, maxDivergences) {
 			t.Errorf("%s, with %d transitions", d.Summary, len(d.Transitions))
 		}
 		for _, one := range d.Transitions {
