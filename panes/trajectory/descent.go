@@ -135,7 +135,7 @@ func (p *pane) openSheet() {
 	}
 	s, first := &sheet{step: step.Number}, d.read.Operation
 	d.sheet = s
-	if source != nil && step.Number <= d.read.A.Steps && (first == nil || first.Step != step.Number) {
+	if source != nil && (first == nil || first.Step != step.Number) {
 		p.replay = start(p, func(ctx context.Context) (*probe.Operation, error) { return source.Operation(ctx, d.iteration, s.step) },
 			func(found *probe.Operation) { s.known, s.found = true, found })
 		return
@@ -204,7 +204,7 @@ func (p *pane) actOnSheet(input tea.Msg) {
 		p.notify("The session has only this operation. After a new run, any step opens.")
 	case way != 0:
 		p.stopReplay()
-		d.cursor.Index = max(min(d.cursor.Index+way, len(d.steps)-1, d.read.A.Steps), 0)
+		d.cursor.Index = max(min(d.cursor.Index+way, len(d.steps)-1), 0)
 		p.openSheet()
 	case press.Is(input, k.Inspect, k.bits) && d.sheet.found != nil:
 		p.inspector = bits.New(operation.Bits(d.sheet.found))

@@ -21,6 +21,8 @@ const (
 	stepsWidth, twoColumns = 104, 150
 	// gapsHeight is that of a title and a table of gaps.
 	gapsHeight = 6
+	// roomForPanel is the height from which the steps have a panel under them.
+	roomForPanel = 14
 )
 
 // trail is the way down to what is on screen.
@@ -53,8 +55,8 @@ func (p *pane) preamble() []styled.Line {
 		lines = append(lines, styled.Text(p.pens.Series[side], " "+finding.SideName(side)).Add(p.pens.Muted, text))
 	}
 	summary := read.Summary
-	if d := read.Decision; d != nil && !strings.Contains(summary, d.Text) {
-		summary += " " + d.Text
+	if d := read.Decision; d != nil && p.height >= roomForPanel { // the panel has it, at its step
+		summary = strings.Replace(summary, " "+d.Text, "", 1)
 	}
 	return append(head(page.Prose(styled.Plain, summary, width), p.height/4), lines[:min(p.height/6, 2)]...)
 }
@@ -68,7 +70,7 @@ func (p *pane) descentHeights() (top, steps, panel int) {
 	switch {
 	case p.height >= 40:
 		top, panel = top+1, p.height*2/5
-	case p.height >= 16:
+	case p.height >= roomForPanel:
 		panel = gapsHeight
 	}
 	return top, p.height - top - panel - 1, panel
@@ -211,21 +213,30 @@ func (p *pane) explainStep() []styled.Line {
 	if step.Number > 0 && (step.A == nil || step.B == nil) {
 		gaps = styled.Wrap(p.pens.Muted, "Only one side took this step.", p.width-2)
 	}
-	var first []styled.Line
+	var call, first []styled.Line
+	if decision := d.read.Decision; decision != nil && decision.Step == step.Number {
+		call = styled.Wrap(p.pens.Accent, decision.Text, min(p.width-2, page.ProseWidth))
+	}
 	if op := d.read.Operation; op != nil {
 		title := "The iteration's first differing operation, at " + leapName(op.Step)
 		first = page.Section(&p.pens, title, operation.Lines(&p.pens, op, p.backends(), p.width-2))
 	}
 	if _, _, panel := p.descentHeights(); panel <= gapsHeight {
-		first = nil
+		if first = nil; call != nil {
+			gaps = nil
+		}
 	}
-	return append(lines, page.Indent(page.Paragraphs(gaps, first), 1)...)
+	return append(lines, page.Indent(page.Paragraphs(call, gaps, first), 1)...)
 }
 
 func (p *pane) sheetLines() []styled.Line {
 	d := p.descent
 	s, width := d.sheet, p.width-2
-	given := "Both sides were given a's position at " + leapName(s.step) + " of iteration " + finding.Count(int64(d.iteration))
+	whose := "a"
+	if s.step > d.read.A.Steps {
+		whose = "b"
+	}
+	given := fmt.Sprintf("Both sides were given %s's position at %s of iteration %s", whose, leapName(s.step), finding.Count(int64(d.iteration)))
 	switch {
 	case !s.known && p.replay == nil:
 		return p.message("The operation could not be found.")

@@ -130,7 +130,7 @@ func (p *pane) findLandmarks() []landmark {
 			all = append(all, landmark{row: rowOf(s.FirstDifference), step: finding.Float(s.FirstDifference), text: "The first iteration in which any bit differs."})
 		}
 		if d := s.Decision; d != nil {
-			all = append(all, landmark{row: rowOf(d.Iteration), step: finding.Float(d.Iteration), label: "decision", text: d.Text})
+			all = append(all, landmark{row: rowOf(d.Iteration), step: finding.Float(d.Iteration), label: "decision", text: "The first decision that differs. " + d.Text})
 		}
 	}
 	for i, c := range f.Crossings {

@@ -88,8 +88,12 @@ func (a *axis) deliver(msg tea.Msg) tea.Cmd {
 
 // sourceMsg has the part of a verification's live source that is for this axis.
 func (a *axis) sourceMsg(source any) panes.SourceMsg {
-	if a.kind == trajectory.Kind {
-		return panes.SourceMsg{Source: source}
+	live, ok := source.(*verify.Source)
+	switch {
+	case ok && a.kind == trajectory.Kind:
+		return panes.SourceMsg{Source: live}
+	case ok && a.kind == parity.Kind:
+		return panes.SourceMsg{Source: live.Parity()}
 	}
 	return panes.SourceMsg{}
 }

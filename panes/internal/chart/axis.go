@@ -41,8 +41,12 @@ func (a *xAxis) labels() styled.Line {
 	if span := a.x.high - a.x.low; span >= 1 && span < float64(limit) && span == math.Trunc(span) && (span >= 2 || a.x.low >= 1) {
 		limit = int(span) + 1
 	}
+	ticks := a.x.ticks(limit)
+	if len(ticks) < 2 { // one label gives no scale
+		ticks = a.x.ticks(2*limit + 1)
+	}
 	var line styled.Line
-	for _, tick := range a.x.ticks(limit) {
+	for _, tick := range ticks {
 		label := tickLabel(tick)
 		column, ok := a.Column(tick)
 		if start := min(column-len(label)/2, a.margin+a.columns-len(label)); ok && start > line.Width() {
