@@ -20,7 +20,7 @@ func (p *pane) panelHeight() int {
 	case p.height < 9:
 		return p.height / 4
 	case p.view == heatView:
-		return besideValues + 1
+		return max(besideValues+1, p.height-chartTrim-max(len(p.columns.listed), 2))
 	}
 	return min(besideValues+max(len(p.columns.all), 2), max(p.height*2/5+1, besideValues+1))
 }
@@ -56,8 +56,10 @@ func (p *pane) listHeight() int {
 	if p.view == heatView {
 		return p.chartHeight() - chartTrim
 	}
-	return p.panelHeight() - len(p.remarks()) - 2
+	return p.valuesHeight()
 }
+
+func (p *pane) valuesHeight() int { return p.panelHeight() - len(p.remarks()) - 2 }
 
 func (p *pane) drawPanel() []styled.Line {
 	if p.current == nil {
@@ -65,13 +67,16 @@ func (p *pane) drawPanel() []styled.Line {
 	}
 	c := &p.columns
 	lines := append([]styled.Line{page.Title(&p.pens, p.stepName(p.current.Step), p.whereabouts(), p.width)}, p.remarks()...)
-	columns, cursor := c.listed[c.cursor.Top:], list.Cursor{Index: c.cursor.Index - c.cursor.Top}
-	if p.view == heatView {
-		columns, cursor = c.listed[c.cursor.Index:min(c.cursor.Index+1, len(c.listed))], list.Cursor{Index: -1}
-	}
+	// In the heat map, the values may have less room than the rows above them.
+	window, height := c.cursor, max(p.valuesHeight(), 1)
+	window.Clamp(len(c.listed), height)
 	var values []trajectory.Value
-	for _, column := range columns[:min(len(columns), max(p.listHeight(), 1))] {
-		if v, ok := p.valueOf(column); ok {
+	cursor := list.Cursor{Index: -1}
+	for i := window.Top; i < min(window.Top+height, len(c.listed)); i++ {
+		if v, ok := p.valueOf(c.listed[i]); ok {
+			if i == window.Index {
+				cursor.Index = len(values)
+			}
 			values = append(values, v)
 		}
 	}

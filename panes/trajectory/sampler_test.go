@@ -50,7 +50,7 @@ func TestAnyIterationOpensOnlyWhileLive(t *testing.T) {
 	d.Press(":77 enter l j enter")
 	d.Shows("iteration 78 › step 3 › operation", "1.75")
 	d.Press("h h")
-	d.Shows("no operation of the model")
+	d.Shows("operation of the model differs there")
 	d.Press("esc esc")
 	d.Shows("─ iteration 78 ─")
 

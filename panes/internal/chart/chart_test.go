@@ -140,7 +140,7 @@ func TestHeatReadsWithoutColour(t *testing.T) {
   T ││··▁▁▁▁▁▄▄▄▄▄▇▇▇
 ▶ E │●·······     ×××
     └▲───────────────
-     0
+     0    1    2    3
 1e-6 ▁▂▃▄▅▆▇ 1`
 	heat := NewHeat(c, &styled.Pens{}, 21)
 	if got := text(append(heat.Lines(0, 2, &HeatCursor{Series: 1}), heat.Legend())); got != want {
