@@ -128,8 +128,8 @@ func (s *storedPicture) errors(column int) finding.Series {
 }
 
 func (s *storedPicture) sides(column int) [2]finding.Series {
-	if series := s.charts[trajectory.OverlayChart].Series; len(series) == 2 && s.figures.Columns[column].Name == s.figures.Column {
-		return [2]finding.Series{s.crop(series[0]), s.crop(series[1])}
+	if c := s.charts[trajectory.OverlayChart]; len(c.Series) == 2 && c.Y.Label == s.figures.Columns[column].Name {
+		return [2]finding.Series{s.crop(c.Series[0]), s.crop(c.Series[1])}
 	}
 	return [2]finding.Series{
 		s.fromRows(column, func(v trajectory.Value) finding.Float { return v.A }),
