@@ -2,6 +2,7 @@ package trajectory
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -114,6 +115,22 @@ func TestOverlayAndHeatReadWithoutColour(t *testing.T) {
 	d.Shows("mass │", "·····")
 	d.Press("f")
 	d.Lacks("mass")
+}
+
+func TestATallScreenHasTheOverlayUnderTheError(t *testing.T) {
+	f, source := chaos(t)
+	d := show(t, f, source, 200, 56)
+	d.Press(":9000 /z")
+	d.Shows("Error by step", "z by step")
+	var cursors []int
+	for line := range strings.Lines(d.Screen()) {
+		if at := slices.Index([]rune(line), '▲'); at >= 0 {
+			cursors = append(cursors, at)
+		}
+	}
+	if len(cursors) != 2 || cursors[0] != cursors[1] {
+		t.Errorf("the cursors are in columns %v", cursors)
+	}
 }
 
 func TestClicks(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/trajectory"
 	"github.com/ulpscope/ulpscope/panes/internal/chart"
 	"github.com/ulpscope/ulpscope/panes/internal/page"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
@@ -20,7 +21,7 @@ type xAxis interface {
 }
 
 func (p *pane) drawChart() []styled.Line {
-	column, chosen := p.columns.chosen()
+	_, chosen := p.columns.chosen()
 	switch {
 	case p.picture == nil && p.traffic.Refill == nil:
 		return p.message("The steps could not be read.")
@@ -30,17 +31,39 @@ func (p *pane) drawChart() []styled.Line {
 		return p.drawHeat()
 	case p.view == overlayView && !chosen:
 		return p.message("There is no column to draw at this step.")
-	case p.view == overlayView:
-		v, _ := p.valueOf(column)
-		title := styled.Text(p.pens.Strong, p.columns.all[column].Name).Add(p.pens.Muted, " by "+p.xName())
-		return p.framed(title, p.sidesLegend(), p.overlayPlot(column), float64(v.A))
 	}
-	plot, legend := p.errorPlot()
-	title, y := styled.Text(p.pens.Strong, "Error").Add(p.pens.Muted, " by "+p.xName()+", scaled to each column"), math.NaN()
-	if v, ok := p.chosenValue(); ok {
-		y = float64(v.Error)
+	var lines []styled.Line
+	for i, f := range p.plots() {
+		lines = append(lines, p.framed(f, i == 0)...)
 	}
-	return p.framed(title, legend, plot, y)
+	return lines
+}
+
+// plotted is a plot with its heading, and the height of the cursor in it.
+type plotted struct {
+	title, legend styled.Line
+	plot          *chart.Plot
+	cursor        float64
+}
+
+// plots are the open view's plot and, under the error on a tall screen, the overlay on the same x axis.
+func (p *pane) plots() []plotted {
+	const roomForTwo = 36
+	height := p.chartHeight() - 1
+	if p.hasStrip() {
+		height--
+	}
+	column, chosen := p.columns.chosen()
+	switch {
+	case p.view == overlayView && chosen:
+		return []plotted{p.overlayPlot(column, height, 0)}
+	case !chosen || height < roomForTwo:
+		return []plotted{p.errorPlot(height, 0)}
+	}
+	// A margin to spare keeps the plots still while the worst column changes.
+	const usualMargin = 10
+	lower := p.overlayPlot(column, height/3, usualMargin)
+	return []plotted{p.errorPlot(height-height/3-1, lower.plot.Margin()), lower}
 }
 
 func (p *pane) xName() string {
@@ -50,18 +73,18 @@ func (p *pane) xName() string {
 	return p.indexName()
 }
 
-// framed puts a plot under its heading and a sampler's windows, with the cursor at height y.
-func (p *pane) framed(title, legend styled.Line, plot *chart.Plot, y float64) []styled.Line {
+// framed puts a plot under its heading and, if it is the top one, a sampler's windows.
+func (p *pane) framed(f plotted, top bool) []styled.Line {
 	for _, mark := range p.marks {
 		if at, ok := parseAddress(mark.Place.Key); ok && at.Kind == stepAddress && p.inSight(at.Row) {
-			plot.StampAxis(float64(p.x(at.Row, at.Step)), []rune(theme.MarkGlyph)[0], p.pens.Mark)
+			f.plot.StampAxis(float64(p.x(at.Row, at.Step)), []rune(theme.MarkGlyph)[0], p.pens.Mark)
 		}
 	}
-	lines := []styled.Line{p.heading(title, legend)}
-	if p.hasStrip() {
-		lines = append(lines, p.windowStrip(plot, p.picture.axis(), -1))
+	lines := []styled.Line{p.heading(f.title, f.legend)}
+	if top && p.hasStrip() {
+		lines = append(lines, p.windowStrip(f.plot, p.picture.axis(), -1))
 	}
-	return page.Indent(append(lines, plot.Lines(&chart.Point{X: p.cursorX(), Y: y})...), 1)
+	return page.Indent(append(lines, f.plot.Lines(&chart.Point{X: p.cursorX(), Y: f.cursor})...), 1)
 }
 
 func (p *pane) inSight(row int64) bool { return p.shown().From <= row && row < p.shown().To }
@@ -76,14 +99,9 @@ func (p *pane) heading(title, legend styled.Line) styled.Line {
 
 func (p *pane) hasStrip() bool { return p.sampler != nil && p.chartHeight() > 8 }
 
-func (p *pane) newPlot(c finding.Chart) *chart.Plot {
-	c.Kind, c.X = finding.Lines, p.picture.axis()
-	c.Moments = p.moments()
-	height := p.chartHeight() - 1
-	if p.hasStrip() {
-		height--
-	}
-	return chart.NewPlot(c, &p.pens, p.width-2, height)
+func (p *pane) newPlot(c finding.Chart, height, margin int) *chart.Plot {
+	c.Kind, c.X, c.Moments = finding.Lines, p.picture.axis(), p.moments()
+	return chart.NewAlignedPlot(c, &p.pens, p.width-2, height, margin)
 }
 
 // moments has one line a row, and the first landmark's label.
@@ -99,7 +117,7 @@ func (p *pane) moments() []finding.Moment {
 }
 
 // errorPlot has the worst error, and that of the column that the cursor was put on.
-func (p *pane) errorPlot() (*chart.Plot, styled.Line) {
+func (p *pane) errorPlot(height, margin int) plotted {
 	worst := p.picture.worst()
 	worst.Name = "worst column"
 	c := finding.Chart{Y: finding.Axis{Log: true}, Series: []finding.Series{worst}}
@@ -111,7 +129,7 @@ func (p *pane) errorPlot() (*chart.Plot, styled.Line) {
 	if level := p.figures.RoundingLevel; level > 0 {
 		c.Levels = []finding.Level{{Label: "one rounding", Y: level}}
 	}
-	plot, legend := p.newPlot(c), chart.Legend(c, &p.pens)
+	plot, legend := p.newPlot(c, height, margin), chart.Legend(c, &p.pens)
 	if !slices.ContainsFunc(worst.Y, func(y finding.Float) bool { return y > 0 }) {
 		legend = styled.Text(p.pens.Muted, "no difference here")
 	}
@@ -120,14 +138,19 @@ func (p *pane) errorPlot() (*chart.Plot, styled.Line) {
 			plot.StampAxis(float64(worst.X[i]), []rune(theme.FailGlyph)[0], p.pens.Fail)
 		}
 	}
-	return plot, legend
+	title, cursor := styled.Text(p.pens.Strong, "Error").Add(p.pens.Muted, " by "+p.xName()+", scaled to each column"), math.NaN()
+	if v, ok := p.chosenValue(); ok {
+		cursor = float64(v.Error)
+	}
+	return plotted{title, legend, plot, cursor}
 }
 
-func (p *pane) overlayPlot(column int) *chart.Plot {
+func (p *pane) overlayPlot(column, height, margin int) plotted {
 	sides := p.picture.sides(column)
-	plot := p.newPlot(finding.Chart{Series: sides[:]})
+	plot := p.newPlot(finding.Chart{Series: sides[:]}, height, margin)
 	letter(plot, sides, &p.pens)
-	return plot
+	v, _ := p.valueOf(column)
+	return plotted{styled.Text(p.pens.Strong, p.columns.all[column].Name).Add(p.pens.Muted, " by "+p.xName()), p.sidesLegend(), plot, float64(v.A)}
 }
 
 // letter writes a and b on two lines every so often where they are apart, to tell them without colour.
@@ -163,7 +186,10 @@ func (p *pane) heatMap() *chart.Heat {
 		c := finding.Chart{X: p.picture.axis(), Y: finding.Axis{Log: true}, Moments: p.moments()}
 		for _, column := range p.columns.listed {
 			series := p.picture.errors(column)
-			series.Name = p.columns.all[column].Name
+			f := &p.columns.all[column]
+			if series.Name = f.Name; f.Role != trajectory.Judged {
+				series.Name, series.Status = f.Name+" ("+string(f.Role)+")", finding.Tolerated
+			}
 			c.Series = append(c.Series, series)
 		}
 		p.heat = chart.NewHeat(c, &p.pens, p.width-1)
@@ -188,18 +214,15 @@ func (p *pane) drawHeat() []styled.Line {
 // clickChart moves the cursor to a cell of the open chart.
 func (p *pane) clickChart(x, y int) {
 	var axis xAxis
-	switch column, chosen := p.columns.chosen(); {
+	switch {
 	case p.picture == nil:
 		return
 	case p.view == heatView:
 		p.columns.cursor.Click(y-1, len(p.columns.listed), p.listHeight())
 		p.columns.pinChosen()
 		axis = p.heatMap()
-	case p.view == overlayView && chosen:
-		axis, x = p.overlayPlot(column), x-1
 	default:
-		axis, _ = p.errorPlot()
-		x--
+		axis, x = p.plots()[0].plot, x-1
 	}
 	if at, ok := axis.XAt(x); ok {
 		p.goToX(at)

@@ -15,6 +15,7 @@ var heatLevels = []rune("▁▂▃▄▅▆▇")
 // Heat is a heat map laid out for one width: a row of cells for each series.
 // A cell shows the highest of its points, or else the nearest. A dot is a value
 // below the scale, such as zero on a logarithmic one, a cross is infinity, and a blank is NaN.
+// A tolerated series is muted, and the others set the scale.
 type Heat struct {
 	xAxis
 	shades  scale
@@ -25,12 +26,18 @@ type Heat struct {
 // NewHeat lays out c in width cells, names included.
 func NewHeat(c finding.Chart, pens *styled.Pens, width int) *Heat {
 	h := &Heat{xAxis: xAxis{pens: pens, width: width, x: newScale(c.X)}, shades: newScale(c.Y), series: c.Series, moments: c.Moments}
+	all := h.shades
 	for _, series := range c.Series {
 		h.margin = max(h.margin, styled.Width(finding.Visible(series.Name)))
 		for i := range min(len(series.X), len(series.Y)) {
 			h.x.include(float64(series.X[i]))
-			h.shades.include(float64(series.Y[i]))
+			if all.include(float64(series.Y[i])); series.Status != finding.Tolerated {
+				h.shades.include(float64(series.Y[i]))
+			}
 		}
+	}
+	if h.shades.empty() {
+		h.shades = all
 	}
 	h.shades.toDecades()
 	h.margin = min(h.margin, width/4) + len("> |") + 1
@@ -95,7 +102,9 @@ func (h *Heat) row(series finding.Series) []cell {
 		if !filled[at] {
 			continue
 		}
-		cells[at] = h.shade(values[at])
+		if cells[at] = h.shade(values[at]); series.Status == finding.Tolerated {
+			cells[at].pen = h.pens.Rule
+		}
 		for between := last + 1; last >= 0 && between < at; between++ {
 			if cells[between] = cells[at]; between-last <= at-between {
 				cells[between] = cells[last]
