@@ -81,7 +81,8 @@ func differs(v trajectory.Value) bool { return v.A != v.B && page.Exact(v.A) != 
 func (p *pane) arrangeColumns() {
 	c := &p.columns
 	c.listed = c.listed[:0]
-	if p.view == heatView {
+	// A step whose values were not kept has no worst column.
+	if p.view == heatView || p.current != nil && len(p.current.Values) == 0 {
 		for _, column := range c.ranked {
 			if len(c.listed) < mostHeated && (!c.differingOnly || c.all[column].Differing > 0) {
 				c.listed = append(c.listed, column)

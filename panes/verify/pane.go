@@ -32,6 +32,9 @@ type pane struct {
 	moved  bool
 	// inside says that the cursor's axis is open.
 	inside bool
+	// waiting is input that came while the open axis's cursor was on its way. What
+	// Escape does depends on where that ends up, so it waits, and so does all after it.
+	waiting []tea.Msg
 }
 
 // New returns the pane for findings of a verification or a probe.
@@ -55,7 +58,8 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 	p.frame.update(msg)
 	switch msg := msg.(type) {
 	case axisMsg:
-		return msg.axis.deliver(msg.msg)
+		cmd := msg.axis.deliver(msg.msg)
+		return tea.Batch(cmd, p.catchUp())
 	case panes.FindingMsg:
 		return p.setFinding(msg.Finding)
 	case panes.SourceMsg:
@@ -72,10 +76,22 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 	case panes.GoToMsg:
 		return p.goTo(msg.Place)
 	}
-	if a := p.open(); a != nil {
-		return p.actInside(a, msg)
+	p.waiting = append(p.waiting, msg)
+	return p.catchUp()
+}
+
+func (p *pane) catchUp() tea.Cmd {
+	var cmds []tea.Cmd
+	for len(p.waiting) > 0 && (!p.Busy() || !press.Is(p.waiting[0], p.keys.Back)) {
+		input := p.waiting[0]
+		p.waiting = p.waiting[1:]
+		if a := p.open(); a != nil {
+			cmds = append(cmds, p.actInside(a, input))
+		} else {
+			cmds = append(cmds, p.actOnOverview(input))
+		}
 	}
-	return p.actOnOverview(msg)
+	return tea.Batch(cmds...)
 }
 
 func (p *pane) tellAll(msgFor func(*axis) tea.Msg) tea.Cmd {

@@ -99,6 +99,14 @@ func TestALiveRunOpensAnyIteration(t *testing.T) {
 	d.Shows("iteration 333 › step 1 › operation", "funnel.stan")
 }
 
+func TestEscapeTypedAheadGoesUpOneLevel(t *testing.T) {
+	f, source := verified(t)
+	d := show(t, f, source, 80, 19)
+	d.TypeAhead("d enter esc esc l")
+	d.Flush()
+	d.Shows("‹ Trajectory", "─ iteration 2 ─")
+}
+
 func TestEachAxisOpens(t *testing.T) {
 	f, source := verified(t)
 	d := show(t, f, source, 80, 19)
