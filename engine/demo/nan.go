@@ -55,9 +55,9 @@ var heatLog = sync.OnceValues(func() (string, error) {
 	return withSolverFrames(log.String()), nil
 })
 
-// withSolverFrames ends each stack where it leaves the solver, and drops the folder of the build.
+// withSolverFrames ends each stack where it leaves the solver, as if that were a program of its own.
 func withSolverFrames(log string) string {
-	const firstFrame = 13 // the field of an event's first function
+	const goroutine, firstFrame = 10, 13 // fields of an event
 	var short strings.Builder
 	for line := range strings.Lines(log) {
 		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
@@ -67,7 +67,7 @@ func withSolverFrames(log string) string {
 				fields = fields[:i]
 				break
 			}
-			fields[i+1] = heatFile + number
+			fields[goroutine], fields[i], fields[i+1] = "1", path.Base(fields[i]), heatFile+number
 		}
 		short.WriteString(strings.Join(fields, "\t") + "\n")
 	}

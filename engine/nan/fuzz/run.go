@@ -153,7 +153,7 @@ func (f *fuzzer) survey(ctx context.Context, env engine.Env) error {
 	for i := range plainRuns {
 		env.Progress(engine.Progress{Done: int64(i), Total: plainRuns, Unit: "plain run"})
 		// Only the first lists the sites, which is slower.
-		injection, slack := recorder.Injection{}, time.Duration(10)
+		injection, slack := recorder.Injection{}, 10
 		if i == 0 {
 			injection, slack = f.injection, 3
 			injection.Survey = true
@@ -165,7 +165,7 @@ func (f *fuzzer) survey(ctx context.Context, env engine.Env) error {
 		if !r.exit.Succeeded() {
 			return f.plainFailure(r)
 		}
-		printed, f.limit = append(printed, r.lines), max(f.limit, (slack*r.took).Round(time.Second))
+		printed, f.limit = append(printed, r.lines), max(f.limit, (time.Duration(slack)*r.took).Round(time.Second))
 		for _, kill := range r.kills {
 			f.usualKills[killKey(&kill)] = true
 		}
