@@ -16,17 +16,7 @@ func (a *app) testfloatCommand() *cobra.Command {
 		Use:   "testfloat",
 		Short: "Check floating-point arithmetic on TestFloat vectors",
 		Args:  cobra.ArbitraryArgs,
-		// Cobra would print the help and succeed, and a mistyped command must not pass.
-		RunE: func(cmd *cobra.Command, args []string) error {
-			var names []string
-			for _, sub := range cmd.Commands() {
-				names = append(names, sub.Name())
-			}
-			if len(args) == 0 {
-				return usageError(cmd, "testfloat needs a command (%s)", strings.Join(names, ", "))
-			}
-			return usageError(cmd, "testfloat has no command %q (it has %s)", args[0], strings.Join(names, ", "))
-		},
+		RunE:  needSubcommand,
 	}
 	cmd.AddCommand(
 		a.testfloatCheckCommand(),

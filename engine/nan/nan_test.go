@@ -54,6 +54,8 @@ func TestFormats(t *testing.T) {
 		{"detector.txt", "x = #GPU-FPX LOC-EXCEP INFO: in kernel [k], DIV0 found @ /w/k.cu:3 [FP32]\n#GPU-FPX LOC-EXCEP INFO: in kernel [j], NaN found @ /unknown_path in [j]:0 [FP64]\n", finding.Fail,
 			"First NaN: seen in j, likely from a division by zero at k.cu:3. 2 reports in all.", "seen j 1; seen k.cu:3 1"},
 		{"subnormal.txt", "#GPU-FPX LOC-EXCEP INFO: Warning: in kernel [k], very small quantity (SUB) found @ k.cu:3 [FP32]\n" + fmt.Sprintf(fpxReport, 0), finding.Pass, "No NaN or Inf, only 1 report of subnormals.", "seen k.cu:3 1"},
+		{"fpx-damaged.txt", "#GPU-FPX LOC-EXCEP INFO: in kernel [k], Na\n" + fmt.Sprintf(fpxReport, 0), finding.Inconclusive, "No NaN or Inf, but some records are damaged.", ""},
+		{"fpx-pasted.txt", "#GPU-FPX\u00a0LOC-EXCEP INFO: in kernel [k], INF found @ k.cu:3 [FP32]\n", finding.Fail, "First Inf: seen at k.cu:3. 1 report in all.", "seen k.cu:3 1"},
 		{"fpx-report.txt", fmt.Sprintf(fpxReport, 2), finding.Fail, "The log counts 2 NaN or Inf events, but doesn't say where.", ""},
 		{"analyzer.txt", "#GPU-FPX-ANA APPEAR : NaN appear at the destination  @ k.cu:3 Instruction: FMUL R1, R2, R3 ; We have 3 registers in total. Register 0 is NaN. Register 1 is VAL. Register 2 is INF. \n\n" +
 			"#GPU-FPX-ANA PROGAGATION: passed on  @ k.cu:4 Instruction: @P0 FADD R4, R1, 1 ; We have 2 registers in total. Register 0 is NaN. Register 1 is NaN. \n\n" +
@@ -64,7 +66,7 @@ func TestFormats(t *testing.T) {
 		{"nixnan.txt", "#nixnan: error [NaN,infinity] detected in operand 2 of instruction FADD R7, R0, -R7 ; in function f(float*, int) at /w/k.cu:8 of type f32\n" +
 			"#nixnan: error [div0] detected in instruction MUFU.RCP R0, R1 ; in function g at line 0 of type f32\n", finding.Fail, "First NaN: seen in `FADD` at k.cu:8. 2 reports in all.", "seen k.cu:8 1; seen g 1"},
 		{"nixnan-clean.txt", fmt.Sprintf(nixnanReport, 0), finding.Pass, "No NaN or Inf.", ""},
-		{"nixnan-crashed.txt", "#nixnan: running kernel [k] ...\n", finding.Inconclusive, "No NaN or Inf so far, but the log stops before the end of the run.", ""},
+		{"nixnan-crashed.txt", fmt.Sprintf(nixnanReport, 0) + "#nixnan: running kernel [k] ...\n", finding.Inconclusive, "No NaN or Inf so far, but the log stops before the end of the run.", ""},
 		{"counts.json", "[" + fmt.Sprintf(fpcRecord, "a.cc", 3, 2, "1") + "," + fmt.Sprintf(fpcRecord, "b.cc", 4, 0, "18446744073709551536") + "]", finding.Fail,
 			"NaN at 2 sites, most often at b.cc:4 (18,446,744,073,709,551,536 times). Inf at a.cc:3, twice.", "seen b.cc:4 18446744073709551536; seen a.cc:3 3"},
 		{"fpc_host_1.json", "[\n]\n", finding.Pass, "No NaN or Inf.", ""},

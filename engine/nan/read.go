@@ -135,7 +135,8 @@ func unrecognised(name string) error {
 
 // drain parses what text has to give. Ending says what comes after that.
 func (r *run) drain(ctx context.Context, l *logReader, text io.Reader, ending logs.Ending, progress func()) error {
-	buffer := append(r.buffer[:0], l.rest...)
+	buffer := r.buffer[:0]
+	buffer = append(buffer, l.rest...)
 	for atEnd := false; !atEnd; progress() {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)

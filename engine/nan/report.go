@@ -257,7 +257,7 @@ func (l *logReader) notes() (notes []string) {
 		notes = append(notes, fmt.Sprintf("%s is cut off after line %s, so later events are missing.", l.name, finding.Count(l.Lines)))
 	}
 	if l.Damaged > 0 {
-		notes = append(notes, fmt.Sprintf("%s has %s, which could not be read.", l.name, finding.Plural(l.Damaged, "damaged record")))
+		notes = append(notes, fmt.Sprintf("%s has %s, which could not be read in full.", l.name, finding.Plural(l.Damaged, "damaged record")))
 	}
 	if l.Format == logs.CSTG && l.Kind() == Seen {
 		notes = append(notes, l.name+" is a per-kind file whose name doesn't say its kind. Give it with --as gen, prop, kill or injected.")

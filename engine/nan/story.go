@@ -195,7 +195,7 @@ func (t *tally) tell() *story {
 
 // arrival is how the first value of its class turned up.
 func arrival(e *Event) string {
-	text := ""
+	var text string
 	switch what := operation(e); {
 	case e.Kind == Gen && len(e.Operands) > 0:
 		text = what

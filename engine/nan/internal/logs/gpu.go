@@ -14,9 +14,11 @@ const (
 
 // parseGPU reads a line of GPU-FPX or nixnan. It may start within a line of the program's.
 func (p *Parser) parseGPU(line string, next int) bool {
+	line = strings.ReplaceAll(line, "\u00a0", " ") // as in a log copied from a web page
 	if _, text, found := strings.Cut(line, nixnanMark); found {
 		p.recognise(Nixnan)
-		p.noteWhole(p.parseNixnan(strings.TrimLeft(text, " ")), next)
+		text = strings.TrimLeft(text, " ")
+		p.noteEnd(p.parseNixnan(text), strings.HasPrefix(text, "error ["), next)
 		return true
 	}
 	_, text, found := strings.Cut(line, fpxMark)
@@ -27,19 +29,15 @@ func (p *Parser) parseGPU(line string, next int) bool {
 		if p.Format == Detector && !p.Closed {
 			p.Format = Analyzer // both have the same banner
 		}
-		p.noteWhole(p.parseAnalyzer(text), next)
+		p.noteEnd(p.parseAnalyzer(text), true, next)
 	} else if text, found := strings.CutPrefix(text, " LOC-EXCEP INFO:"); found {
-		p.noteWhole(p.parseDetector(text), next)
+		p.noteEnd(p.parseDetector(text), true, next)
 	} else {
-		p.noteWhole(false, next)
+		p.Closed = p.Closed && !strings.HasPrefix(text, ": kernel") // another process has begun
+		p.noteEnd(false, false, next)
 	}
 	p.recognise(Detector)
 	return true
-}
-
-// noteWhole takes a last line that is not known to be whole, and has no newline, for a cut.
-func (p *Parser) noteWhole(whole bool, next int) {
-	p.CutOff = p.CutOff || !whole && p.isCut(next)
 }
 
 // classOfReport reads the GPU tools' words for a value, of which there may be several.
@@ -214,6 +212,8 @@ func (p *Parser) parseNixnan(text string) (whole bool) {
 		switch {
 		case strings.Contains(text, " nixnan Report "):
 			p.section, p.Closed = "All", false
+		case strings.HasPrefix(text, "running kernel"), strings.HasPrefix(text, "Initializing"):
+			p.section, p.Closed = "", false // another process has begun
 		case p.section != "" && p.parseReportLine(text, ""):
 			// The widest precision is reported last.
 			p.Closed = p.Closed || p.section == "FP64" && strings.HasPrefix(text, "Division")

@@ -12,6 +12,7 @@ import (
 const ownSample = "#ulpscope-nan\tevent\tgen\tNaN\t3\t\\-\t+Inf,+Inf\tNaN\tp/a.go:1:2\tp\t1\t0\t-\tmain.f\tC:\\\\w\\\\a.go:1\ttesting.tRunner\t/go/src/testing/testing.go:9\n"
 
 var samples = []string{
+	" check_error",
 	"out\nKILL NaN,Inf -> < -> false\n \tcheck_error at TrackedFloat.jl:1\n\t<(x) at TrackedFloat.jl:2\n\t(::var\"#5#6\")() at a.jl:3 [inlined]\n\nKILL NaN,Inf -> < -> false\n \n\n",
 	"[NaN] check_error(Any[1.0, Inf]) at /t/TrackedFloat.jl:1\n+ at /t/TrackedFloat.jl:2\ntop-level scope$(Expr(CodeInfo(\n1 x\n))) at /a.jl:3\n\n[Inf] check_error at ./b.jl\n",
 	"1, a.jl\n2, a.jl, Main:a.jl:1 Base:b.jl:2\n3, NaN, a.jl, nothing:a.jl:1 \\\\ Core:boot.jl:2\n",

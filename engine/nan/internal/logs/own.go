@@ -35,11 +35,7 @@ func (p *Parser) parseOwn(line string, next int) bool {
 	default:
 		whole = p.parseOwnNotice(text)
 	}
-	if !whole && p.isCut(next) {
-		p.CutOff = true
-	} else if !whole {
-		p.Damaged++
-	}
+	p.noteEnd(whole, true, next)
 	return true
 }
 

@@ -41,7 +41,7 @@ type Summary struct {
 	Closed bool
 	// Totals are those of the tool's own closing report that are not zero.
 	Totals []Total
-	// Damaged counts the records of our own format that could not be read.
+	// Damaged counts the lines with a tracker's mark that could not be read in full.
 	Damaged int64
 	// Mismatches are the first few ways in which a replay departed from its recording.
 	Mismatches []string
@@ -116,8 +116,8 @@ func (p *Parser) Parse(text string, ending Ending) int {
 // start looks at the first thing in the log, since JSON is not read by lines.
 func (p *Parser) start() bool {
 	content := strings.TrimLeft(p.text, " \t\r\n")
+	p.skip(len(p.text) - len(content))
 	if content == "" || p.ending == More && mayBecomeFPChecker(content) {
-		p.skip(len(p.text) - len(content))
 		return false
 	}
 	if isFPChecker(p.name, content) {
@@ -222,6 +222,17 @@ func trimEnd(line string) string {
 // isCut reports whether the line that ends at next is the log's last and has no newline.
 func (p *Parser) isCut(next int) bool {
 	return p.ending == End && next == len(p.text) && p.text[next-1] != '\n'
+}
+
+// noteEnd takes a line that is not known to be whole for a cut if it is the last, and otherwise for damage if it is a record.
+func (p *Parser) noteEnd(whole, isRecord bool, next int) {
+	switch {
+	case whole:
+	case p.isCut(next):
+		p.CutOff = true
+	case isRecord:
+		p.Damaged++
+	}
 }
 
 // noteStump reports whether the log's last line is the start of a record.
