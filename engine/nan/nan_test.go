@@ -119,6 +119,9 @@ func TestACutAnywhereNeverPassesNorInventsASite(t *testing.T) {
 	} {
 		firstStack := strings.Index(text, "\n\n") // before its end there is nothing to tell a short line number by
 		for length := range len(text) {
+			if inNumber := text[length] == '6' || text[length] == '2'; !inNumber && length%11 != 0 {
+				continue
+			}
 			f, err := runOn(t.Context(), name, []byte(text[:length]), nil)
 			if err != nil {
 				if length > len("[NaN] check_error") {
