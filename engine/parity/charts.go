@@ -43,8 +43,9 @@ func (s *Shape) QQ() finding.Chart {
 	}
 }
 
-// Traces has a's chains end to end, and then b's.
-func (s *Shape) Traces() finding.Chart {
+// Traces has a's chains end to end, and then b's. A trace that was shortened is
+// drawn out to about the given number of points, so that its extremes fill a band.
+func (s *Shape) Traces(points int) finding.Chart {
 	const labelledChains = 6
 	chart := finding.Chart{
 		ID: "trace", Title: "Traces of " + s.Name + ", a's chains and then b's", Kind: finding.Lines,
@@ -59,11 +60,18 @@ func (s *Shape) Traces() finding.Chart {
 			}
 			end += length
 		}
-		draws := make([]finding.Float, len(outline.Trace))
+		trace := outline.Trace
+		if n := len(trace); n > 0 && n < end-start {
+			trace = nil
+			for extremes := range slices.Chunk(outline.Trace, 2) {
+				trace = append(trace, slices.Repeat(extremes, max(1, (points+n-1)/n))...)
+			}
+		}
+		draws := make([]finding.Float, len(trace))
 		for i := range draws {
 			draws[i] = finding.Float(start + (i+1)*(end-start)/len(draws))
 		}
-		chart.Series = append(chart.Series, paired(finding.SideName(side), draws, outline.Trace))
+		chart.Series = append(chart.Series, paired(finding.SideName(side), draws, trace))
 	}
 	return chart
 }

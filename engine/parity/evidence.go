@@ -32,7 +32,10 @@ func (c *comparison) evidence() finding.Evidence {
 	}
 	for i, shape := range c.Shapes[:min(len(c.Shapes), chartedParameters)] {
 		if (i == 0 || worst[i].Verdict != finding.Pass) && worst[i].Oddity != Constant && len(shape.A.Quantiles)*len(shape.B.Quantiles) > 0 {
-			for _, chart := range []finding.Chart{shape.Densities(), shape.Traces(), shape.QQ()} {
+			traces := shape.Traces(0)
+			// A report has no room to label every chain.
+			traces.Moments = []finding.Moment{{Label: "b", X: finding.Float(c.A.Draws)}}
+			for _, chart := range []finding.Chart{shape.Densities(), traces, shape.QQ()} {
 				chart.ID += fmt.Sprintf("_%d", i+1)
 				e.Charts = append(e.Charts, chart)
 			}

@@ -98,7 +98,7 @@ func (p *parameter) judgeNonFinite() judgement {
 	a, b := &p.sides[0], &p.sides[1]
 	what := "NaN or infinite"
 	if a.infinities+b.infinities == 0 {
-		what = "NaN"
+		what = "NaN or missing"
 	} else if a.nans+b.nans == 0 {
 		what = "infinite"
 	}
@@ -189,7 +189,7 @@ func (c *comparison) judgeQuantiles(p *parameter) judgement {
 
 // difference words the surest difference, and the change of width that it is part of, if there is one.
 func (p *parameter) difference() string {
-	const clear = 2
+	const plain = 2
 	cuts := p.Quantile.Cuts
 	surest := cuts[slices.IndexFunc(cuts, func(c Cut) bool { return c.Z == p.Quantile.Z })]
 	z := fmt.Sprintf("(z = %.1f)", math.Abs(float64(surest.Z)))
@@ -204,7 +204,7 @@ func (p *parameter) difference() string {
 	switch {
 	case p.A.Q95 < p.B.Q05 || p.B.Q95 < p.A.Q05:
 		return fmt.Sprintf("%s hardly overlaps: its median is %s in a and %s in b %s.", p.Name, p.Text(p.A.Q50), p.Text(p.B.Q50), z)
-	case first*last < 0 && min(math.Abs(float64(first)), math.Abs(float64(last))) > clear:
+	case first*last < 0 && min(math.Abs(float64(first)), math.Abs(float64(last))) > plain:
 		width := finding.Short(float64((p.B.Q95-p.B.Q05)/(p.A.Q95-p.A.Q05)), 3)
 		return fmt.Sprintf("%s has another spread: its 90%% interval is %s times as wide in b %s.", p.Name, width, z)
 	}

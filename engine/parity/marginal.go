@@ -237,7 +237,7 @@ func finerSide(sorted [2][]float64) (side, digits int, found bool) {
 	if b > a {
 		side = 1
 	}
-	return side, min(a, b), a != b && min(a, b) <= mostDigits && !(whole(sorted[0]) && whole(sorted[1]))
+	return side, min(a, b), a != b && min(a, b) <= mostDigits && (!whole(sorted[0]) || !whole(sorted[1]))
 }
 
 // digitsOf is the most significant digits that any of the values needs.

@@ -101,9 +101,9 @@ func TestVerdicts(t *testing.T) {
 		{"frozen chain", func(a, _ Chains) { fill(oneChain(a, 2), 1, 0) }, Options{}, doubt, "x[2] is frozen in a's chain 3"},
 		{"frozen side", func(_, b Chains) { fill(b, 1, 0.5) }, Options{Contract: Moments}, doubt, "frozen in every chain of b"},
 		{"all frozen", func(a, b Chains) { fill(a, 0, 1); fill(b, 0, 1) }, Options{Parameters: []string{"x[1]"}}, doubt, "every parameter is constant"},
-		{"NaN on one side", func(_, b Chains) { b.Set.Chains[1].Values[2][5] = nan }, Options{}, fail, "x[3] is NaN in 1 of b's 4,000 draws"},
+		{"NaN on one side", func(_, b Chains) { b.Set.Chains[1].Values[2][5] = nan }, Options{}, fail, "x[3] is NaN or missing in 1 of b's 4,000 draws"},
 		{"infinity on one side", func(a, _ Chains) { a.Set.Chains[1].Values[2][5] = math.Inf(1) }, Options{Contract: Robust}, fail, "infinite in 1 of a's"},
-		{"NaN on both", func(a, b Chains) { fill(a, 0, nan); fill(b, 0, nan) }, Options{}, doubt, "x[1] is NaN in 4,000 of a's"},
+		{"NaN on both", func(a, b Chains) { fill(a, 0, nan); fill(b, 0, nan) }, Options{}, doubt, "x[1] is NaN or missing in 4,000 of a's"},
 		{"identical", func(a, b Chains) { *b.Set = *a.Set }, Options{Contract: Robust}, doubt, "identical draws"},
 		{"identical as printed", func(_, b Chains) {
 			*b.Set = *smallRun().simulate(1).Set

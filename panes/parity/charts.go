@@ -163,7 +163,7 @@ func (p *pane) qq(shape *parity.Shape) block {
 }
 
 func (p *pane) traces(shape *parity.Shape) block {
-	c := shape.Traces()
+	c := shape.Traces(2 * p.width)
 	return p.plot("Traces", styled.Text(p.pens.Muted, "a's chains, then b's"), c, func(plot *chart.Plot) {
 		for side, series := range c.Series {
 			if len(series.X) > 0 {
