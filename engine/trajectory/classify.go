@@ -1,6 +1,7 @@
 package trajectory
 
 import (
+	"math"
 	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/ieee"
@@ -14,6 +15,9 @@ const (
 	singleCeiling = 2e-6
 	// opening is the rows in which an error counts as there from the start: the initial state, and one step.
 	opening = 1
+	// fastestGrowth is in powers of ten for each step of a simulation. Steps that resolve
+	// the motion amplify far less, and even the logistic map only doubles.
+	fastestGrowth = 0.5
 )
 
 // diagnosis is a pattern with its evidence.
@@ -50,7 +54,8 @@ func (t *tally) earliest(pick func(*column) *record) (first *event) {
 	return first
 }
 
-func (t *tally) classify() *diagnosis {
+// classify names the pattern. With stepped, the index counts the steps of a simulation.
+func (t *tally) classify(stepped bool) *diagnosis {
 	d := &diagnosis{first: t.earliest(func(c *column) *record { return c.first })}
 	if d.first == nil {
 		if d.pattern, d.all = Identical, t.events(func(*column) bool { return true }); len(d.all) > 0 {
@@ -61,12 +66,16 @@ func (t *tally) classify() *diagnosis {
 	d.all = t.events(func(c *column) bool { return c.outside > 0 })
 	d.rising = d.all.envelope(true).untilSaturated()
 	d.growth = t.fitGrowth(d.rising, moment{0, t.start})
-	jump, before := d.findJump()
+	fastest := math.Inf(1)
+	if stepped && !t.byRow && t.rows > 1 {
+		fastest = fastestGrowth * math.Abs(t.now.step-t.start) / float64(t.rows-1)
+	}
+	jump, before := d.findJump(fastest)
 	// Within a tolerance that the user has set, how the error starts doesn't matter.
 	excused := t.tolerance.given && jump != nil && jump.row <= d.first.row
 	switch {
 	case t.isNonfinite(d), t.isLag(d):
-	case !excused && (d.isNarrower(t) || d.startsHigh()):
+	case !excused && (d.isNarrower(t) || d.startsHigh(jump)):
 	case jump != nil:
 		d.pattern, d.key, d.before = Jump, jump, before
 		after := slices.DeleteFunc(slices.Clone(d.rising), func(e event) bool { return e.row < jump.row })
@@ -137,7 +146,7 @@ func (e *event) startCeiling() float64 {
 }
 
 // startsHigh sets the pattern if the error is above rounding from the first step.
-func (d *diagnosis) startsHigh() bool {
+func (d *diagnosis) startsHigh(jump *event) bool {
 	var start *event
 	for i := range d.all {
 		if e := &d.all[i]; e.row <= opening && e.size > e.startCeiling() && (start == nil || e.size > start.size) {
@@ -149,7 +158,7 @@ func (d *diagnosis) startsHigh() bool {
 	switch {
 	case start != nil && d.grewBetweenRows(start):
 		return false
-	case start == nil && !d.isBiased(soon):
+	case start == nil && (jump != nil && jump.row <= early || !d.isBiased(soon)):
 		return false
 	case start == nil:
 		start = soon
@@ -159,6 +168,8 @@ func (d *diagnosis) startsHigh() bool {
 	drifts := soon.column.smoothGap && soon.size > singleCeiling/2 && soon.size > 4*d.rising[0].size
 	if start.size <= singleCeiling && !drifts {
 		d.pattern, d.format, d.narrow = Precision, ieee.F32, -1
+	} else if initial := d.all.worstBy(0); initial != nil && initial.size > max(singleCeiling, initial.startCeiling()) {
+		d.key = initial
 	}
 	return true
 }
@@ -168,7 +179,8 @@ func (d *diagnosis) grewBetweenRows(start *event) bool {
 	if start.row == 0 || len(d.rising) < 3 || d.rising[len(d.rising)-1].size < 1e3*start.size {
 		return false
 	}
-	return log10(start.size/max(start.unit, start.column.epsilon)) <= 1+float64(1.5*d.rising.pace(-1))
+	pace := d.rising.pace(-1)
+	return pace > 0.3 && log10(start.size/max(start.unit, start.column.epsilon)) <= 1+float64(1.5*pace)
 }
 
 // isBiased reports an error that hides below print or rounding for a step or two, as one that starts
@@ -186,26 +198,35 @@ func (d *diagnosis) isBiased(soon *event) bool {
 
 // findJump finds the first error that is orders of magnitude above all before it. The faster the
 // error grows elsewhere, as it does where rows are far apart, the more orders it takes.
-func (d *diagnosis) findJump() (jump *event, before float64) {
+// That pace, in powers of ten for each row, is believed up to fastest.
+func (d *diagnosis) findJump(fastest float64) (jump *event, before float64) {
 	var earlier, seen float64
 	for i := range d.all {
 		e := &d.all[i]
 		if i > 0 && e.row != d.all[i-1].row {
 			earlier = seen
 		}
-		seen = max(seen, e.sure())
-		before = max(earlier, e.unit, e.column.epsilon)
+		if e.sure() > 0 {
+			seen = max(seen, e.size)
+		}
+		// A value that passes zero shows finer digits for a moment, which prove little about its neighbours.
+		hidden := max(e.unit, e.column.unit(min(100*e.previous, e.peak))/e.column.over(e.peak), e.column.epsilon)
+		before = max(earlier, hidden)
 		if e.row <= opening || e.size < 20*before {
 			continue
 		}
 		pace := d.rising.pace(e.row)
+		if earlier > max(hidden, arithmeticCeiling) {
+			pace = max(pace, log10(earlier/e.column.epsilon)/float64(e.row)) // it has come this far from rounding
+		}
+		pace = min(pace, fastest)
 		needed := 2 + 2*pace
 		switch {
 		case e.size <= arithmeticCeiling && e.row < 8, e.size <= 1e-12:
 			continue
 		case e.size <= arithmeticCeiling:
 			needed++
-		case earlier <= max(e.unit, 4*e.column.epsilon) && e.row >= 16:
+		case earlier <= max(hidden, 4*e.column.epsilon) && e.row >= 16:
 			needed = min(needed, 1.3+float64(6*pace)) // few digits leave no room for more
 		}
 		if log10(e.size/before) < needed {

@@ -78,7 +78,7 @@ func (j job) compare(ctx context.Context, sides [2]*side) (_ *comparison, err er
 		return nil, err
 	}
 	c.settle()
-	c.diagnosis = c.classify()
+	c.diagnosis = c.classify(c.noun() == "step")
 	c.review()
 	if c.source != nil {
 		for i := range c.columns {

@@ -78,22 +78,17 @@ func (all events) worstBy(row int64) (worst *event) {
 
 func log10(x float64) float64 { return elementary.Log(x) / math.Ln10 }
 
-// pace is how many powers of ten an envelope usually climbs in a row, leaving out the climb to the given row.
-// It is the lesser of the mean and the median, so that neither pauses nor a second leap raise it.
+// pace is how many powers of ten an envelope climbs in a row, leaving out the climb to the given row.
 func (all events) pace(except int64) float64 {
-	var paces []float64
-	var rise, rows float64
-	for i := 1; i < len(all); i++ {
-		if all[i].row != except {
-			climb, span := log10(all[i].size/all[i-1].size), float64(all[i].row-all[i-1].row)
-			paces, rise, rows = append(paces, climb/span), rise+climb, rows+span
-		}
-	}
-	if len(paces) == 0 {
+	if len(all) < 2 {
 		return 0
 	}
-	slices.Sort(paces)
-	return min(rise/rows, paces[len(paces)/2])
+	first, last := all[0], all[len(all)-1]
+	rise, rows := log10(last.size/first.size), last.row-first.row
+	if i := slices.IndexFunc(all, func(e event) bool { return e.row == except }); i > 0 {
+		rise, rows = rise-log10(all[i].size/all[i-1].size), rows-1
+	}
+	return rise / float64(max(rows, 1))
 }
 
 func (all events) crossings() []Crossing {

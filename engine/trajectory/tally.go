@@ -31,6 +31,8 @@ type record struct {
 	a, b float64
 	// peak is the column's largest magnitude until then.
 	peak float64
+	// previous is the magnitude in the row before, whose last digit may have hidden an error.
+	previous float64
 	// whole may be nil.
 	whole *snapshot
 }
@@ -41,7 +43,7 @@ func gapBetween(a, b float64) float64 { return min(math.Abs(a-b), math.MaxFloat6
 
 // column gathers what is known of one pair of columns.
 type column struct {
-	peak, widest float64
+	peak, previous, widest float64
 	// Of the differing pairs, outside are beyond the tolerance, near agree to four digits and opposed differ in sign.
 	differing, outside, near, opposed int64
 
@@ -149,6 +151,7 @@ func (t *tally) add() {
 		if x != y {
 			t.addDifferent(c, &cells[i], x, y, size)
 		}
+		c.previous = size
 	}
 	if t.rows++; t.rows == t.window.due {
 		t.inspect(false)
@@ -211,7 +214,7 @@ func (t *tally) addNonfinite(c *column, cell *cell, x, y float64) {
 // mark keeps a pair that may be named in the result, with its row unless even the reserve for those is spent.
 func (t *tally) mark(c *column, x, y float64) *record {
 	const reserve = 1 << 20
-	return &record{t.now.moment, x, y, c.peak, t.copy(reserve)}
+	return &record{t.now.moment, x, y, c.peak, c.previous, t.copy(reserve)}
 }
 
 func (t *tally) copy(overdraft int) *snapshot {
@@ -224,7 +227,7 @@ func (t *tally) copy(overdraft int) *snapshot {
 
 func (t *tally) addRecord(c *column, x, y, gap float64) {
 	const leap = 15
-	next := record{t.now.moment, x, y, c.peak, t.copy(0)}
+	next := record{t.now.moment, x, y, c.peak, c.previous, t.copy(0)}
 	if gap > leap*c.widest {
 		next = *t.mark(c, x, y)
 		c.leap, c.leapDue = t.rows, t.window.schedule(t.rows)

@@ -210,7 +210,11 @@ func (c *comparison) story() string {
 	if finite(value) {
 		bad, value = 1, c.key.b
 	}
-	return fmt.Sprintf("In %s, %s turns %s %s, where %s's is finite.", finding.SideName(bad), c.key.column.Name, valueText(value), c.on(c.key.moment), finding.SideName(1-bad))
+	state := "turns " + valueText(value)
+	if table.IsMissing(value) {
+		state = "has no number"
+	}
+	return fmt.Sprintf("In %s, %s %s %s, where %s's is finite.", finding.SideName(bad), c.key.column.Name, state, c.on(c.key.moment), finding.SideName(1-bad))
 }
 
 // lateness counts a lag in steps only where each row is one.

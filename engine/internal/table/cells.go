@@ -194,3 +194,18 @@ func (c *cells) labelled() bool {
 	}
 	return false
 }
+
+// uncoloured is line without a terminal's colour codes.
+func uncoloured(line []byte) []byte {
+	before, code, found := bytes.Cut(line, []byte("\x1b["))
+	if !found {
+		return line
+	}
+	var plain []byte
+	for found {
+		rest := bytes.TrimLeft(code, "0123456789;")
+		plain = append(plain, before...)
+		before, code, found = bytes.Cut(rest[min(1, len(rest)):], []byte("\x1b["))
+	}
+	return append(plain, before...)
+}

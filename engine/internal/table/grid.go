@@ -110,7 +110,7 @@ func (s *scanner) gridFor() *grid {
 
 // givesWayTo tells a new header from a message that happens to have as many words as g has columns.
 func (g *grid) givesWayTo(h header, row *cells) bool {
-	if anyCounts(h.names) && Counts(h.names[0]) != Nothing || slices.ContainsFunc(h.names, func(name string) bool { return name != "" && slices.Contains(g.names, name) }) {
+	if h.delimited && Counts(h.names[0]) != Nothing || slices.ContainsFunc(h.names, func(name string) bool { return name != "" && slices.Contains(g.names, name) }) {
 		return true
 	}
 	first := &row.all[0]

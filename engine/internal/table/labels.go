@@ -76,7 +76,7 @@ func (s *scanner) labels() (columns []Column, lead string) {
 			columns = append(columns, Column{Name: name, Title: heading})
 		case label != "":
 			columns = append(columns, Column{Name: label})
-		case heading == "" && i == 0 && n.Integer && len(numbers) > 1:
+		case heading == "" && i == 0 && n.Integer && len(numbers) > 1 && !bytes.HasPrefix(bytes.TrimSpace(text[end:]), []byte{'='}):
 			columns = append(columns, Column{Name: "iteration"})
 		default:
 			columns = append(columns, Column{Name: heading})
@@ -94,7 +94,7 @@ func trimLabel(text string) string {
 	if strings.Count(text, "(")+strings.Count(text, "[") != strings.Count(text, ")")+strings.Count(text, "]") {
 		text = strings.Trim(text, "()[] ")
 	}
-	return strings.TrimRight(text, " =:-#>")
+	return strings.TrimRight(text, " =:-#>,;")
 }
 
 // headingsOver finds a header with commas that starts with a step or a time, and says if it has as many fields as line.

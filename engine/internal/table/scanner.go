@@ -80,7 +80,7 @@ func (s *scanner) next() (event, error) {
 		} else if bytes.IndexByte(s.text, 0) >= 0 {
 			return e, lines.BinaryError(s.name, s.line)
 		} else {
-			e = s.sort(bytes.TrimRight(s.text, "\r\n\x1a"))
+			e = s.sort(uncoloured(bytes.TrimRight(s.text, "\r\n\x1a")))
 		}
 		e.unfinished = s.text[len(s.text)-1] != '\n'
 		if s.current = e.grid; e.grid != nil && e.flaw == "" {
@@ -182,10 +182,17 @@ func (t *Table) Size() int64 { return t.Rows * int64(len(t.Columns)) }
 // ones without are a log's summaries and settings, and are left out.
 func (s *scanner) tables() []Table {
 	var all []Table
+	runs := int64(0)
 	for _, g := range s.listed {
-		all = append(all, Table{Columns: g.columns, Line: g.line, Rows: g.rows, Key: g.key, serial: g.serial})
+		t := Table{Columns: g.columns, Line: g.line, Rows: g.rows, Key: g.key, serial: g.serial}
+		if all = append(all, t); t.Indexed() && t.Rows > 1 {
+			runs++
+		}
 	}
 	for _, block := range s.blocks() {
+		if block[0].rows <= runs {
+			continue // what is printed once for each table is its settings or its summary
+		}
 		t := Table{Columns: blockColumns(block), Line: block[0].line, Rows: block[0].rows, Key: block[0].key}
 		for _, sh := range block {
 			t.block, t.widths = append(t.block, sh.key), append(t.widths, len(sh.columns))
