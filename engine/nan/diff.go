@@ -57,7 +57,7 @@ func NewDiffRequest(runs []string, options DiffOptions) (finding.Request, error)
 		request.Roles = append(request.Roles, slices.Repeat([]string{finding.SideName(i)}, len(files))...)
 	}
 	if len(sides) == 1 {
-		request.Roles = nil
+		request.Roles = rolesOf(request.Inputs)
 	}
 	return stored.into(request)
 }

@@ -116,8 +116,16 @@ func NewRequest(inputs []string, options Options) (finding.Request, error) {
 	if err != nil {
 		return request, err
 	}
-	request.Inputs = files
+	request.Inputs, request.Roles = files, rolesOf(files)
 	return stored.into(request)
+}
+
+// rolesOf keeps a report from calling two logs of one run a and b.
+func rolesOf(files []string) []string {
+	if len(files) == 2 {
+		return []string{"Log", "Log"}
+	}
+	return nil
 }
 
 // IsLog reports whether head, the start of the named input, is that of a log that [Run] reads.

@@ -47,6 +47,8 @@ func TestFormats(t *testing.T) {
 			"First NaN: already there in `<` at a.jl. Its birth is not in the log. Killed once by `<` at a.jl.", "kill a.jl 1"},
 		{"args_cstg_gens.txt", "[NaN] check_error(Any[Inf32, -Inf32]) at /t/TrackedFloat.jl:11\n+(::T, ::T) at /t/TrackedFloat.jl:9\ntop-level scope$(Expr(:thunk, CodeInfo(\n│ %1 = f at x.jl:1\n))) at /w/a.jl:7\n\n", finding.Fail,
 			"First NaN: Inf + −Inf at a.jl:7.", "gen a.jl:7 1"},
+		{"track_cstg_gens.txt", "[NaN] check_error(Any[Inf, Inf]) at ulpscope/engine/nan/track/operations.go:0\n- at ulpscope/engine/nan/track/operations.go:0\nexample.com/h.(*G).step at /w/g.go:12\n\n", finding.Fail,
+			"First NaN: Inf - Inf at g.go:12.", "gen g.go:12 1"},
 		{"renamed.txt", cstgEvent("[NaN] ", "+", "f at /w/a.jl:2"), finding.Fail, "First NaN: seen in `+` at a.jl:2. 1 report in all.", "seen a.jl:2 1"},
 		{"recording2.txt", "12, a.jl\n40, a.jl\n", finding.Fail, "First NaN: injected at a.jl. 2 injections in all.", "injected a.jl 2"},
 		{"recording3.txt", "12, a.jl, Base:reduce.jl:4 Main:a.jl:7 Core:boot.jl:3\n", finding.Fail, "First NaN: injected at a.jl:7.", "injected a.jl:7 1"},
