@@ -13,15 +13,14 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
-	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/sessions"
 )
 
 // addBareForms makes root open what it is given with no command.
 func (a *app) addBareForms(root *cobra.Command) {
-	var options numdiff.Options
+	var flags diffFlags
 	var out outputs
-	addDiffFlags(root, &options)
+	flags.add(root)
 	out.addFlags(root)
 	version := root.Flags().Bool("version", false, "print the version")
 	root.RunE = func(cmd *cobra.Command, args []string) error {
@@ -32,7 +31,7 @@ func (a *app) addBareForms(root *cobra.Command) {
 			vectors, isVectors = bareVectors(cmd.Context(), args)
 			isSession = !isVectors && len(args) == 1 && a.maybeSession(args[0])
 		}
-		wantsDiff := !reflect.ValueOf(options).IsZero()
+		wantsDiff := !reflect.ValueOf(flags).IsZero()
 		// For a session, --save makes a copy, which needs no workbench.
 		copies := isSession && out.save != ""
 		out.interactive = out.interactive || isTerminal(a.stdout) && !out.asksToPrint() && !copies
@@ -61,11 +60,7 @@ func (a *app) addBareForms(root *cobra.Command) {
 		if !wantsDiff {
 			return a.analyse(cmd, finding.Request{Inputs: args, Command: append([]string{"ulpscope"}, args...)}, out)
 		}
-		request, err := numdiff.NewRequest(args[0], args[1], options)
-		if err != nil {
-			return usageError(cmd, "%w", err)
-		}
-		return a.analyse(cmd, request, out)
+		return a.diff(cmd, flags, [2]string(args), out)
 	}
 }
 

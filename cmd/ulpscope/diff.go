@@ -34,7 +34,7 @@ func diffAnalysis() panes.Analysis {
 }
 
 func (a *app) diffCommand() *cobra.Command {
-	var options numdiff.Options
+	var flags diffFlags
 	var out outputs
 	cmd := &cobra.Command{
 		Use:        "diff A B",
@@ -44,16 +44,41 @@ func (a *app) diffCommand() *cobra.Command {
 		SuggestFor: []string{"compare", "cmp"},
 		Args:       exactly(2, "two inputs, A and B"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			request, err := numdiff.NewRequest(args[0], args[1], options)
-			if err != nil {
-				return usageError(cmd, "%w", err)
-			}
-			return a.analyse(cmd, request, out)
+			return a.diff(cmd, flags, [2]string(args), out)
 		},
 	}
-	addDiffFlags(cmd, &options)
+	flags.add(cmd)
 	out.addFlags(cmd)
 	return cmd
+}
+
+// diffFlags are the flags that diff and the bare form share.
+type diffFlags struct {
+	options numdiff.Options
+	rules   ruleFlags
+	arrays  arrayFlags
+}
+
+func (f *diffFlags) add(cmd *cobra.Command) {
+	addDiffFlags(cmd, &f.options)
+	f.rules.add(cmd)
+	f.arrays.add(cmd)
+}
+
+// diff compares two texts, two arrays or two folders.
+func (a *app) diff(cmd *cobra.Command, flags diffFlags, inputs [2]string, out outputs) error {
+	options, err := a.withRules(cmd, flags.rules, flags.options, inputs)
+	if err != nil {
+		return err
+	}
+	request, isArrays, err := flags.arrays.request(cmd.Context(), inputs, options)
+	if err == nil && !isArrays {
+		request, err = numdiff.NewRequest(inputs[0], inputs[1], options)
+	}
+	if err != nil {
+		return usageError(cmd, "%w", err)
+	}
+	return a.analyseDiff(cmd, flags.rules, request, out)
 }
 
 func addDiffFlags(cmd *cobra.Command, options *numdiff.Options) {
