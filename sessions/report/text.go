@@ -136,7 +136,9 @@ func (t *textReport) details(sections []*section, count int) {
 	for _, s := range shown {
 		t.gap()
 		t.rule(s.Number + " " + s.Title)
-		t.headline(s.Verdict, s.Headline)
+		if !t.brief() || s.Depth == 0 || len(sections) > fewChildren { // else the list just above has it
+			t.headline(s.Verdict, s.Headline)
+		}
 		t.body(s)
 	}
 }
