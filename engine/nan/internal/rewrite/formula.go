@@ -50,7 +50,7 @@ func isComparison(op token.Token) bool { return op.Precedence() == token.EQL.Pre
 
 // gather adds e to f, with as many of its operators as one helper can take.
 func (r *rewriter) gather(f *formula, e ast.Expr) {
-	if r.constant(e) || !classOf(f.typ).arithmetic() {
+	if r.constant(e) || r.isSpecial(e) || !classOf(f.typ).arithmetic() {
 		f.addOperand(e)
 		return
 	}
@@ -113,7 +113,7 @@ func (r *rewriter) operation(g group, e ast.Expr) bool {
 	case *ast.BinaryExpr:
 		return r.binary(g, e)
 	case *ast.UnaryExpr:
-		if e.Op == token.SUB && r.class(e).arithmetic() {
+		if e.Op == token.SUB && r.class(e).arithmetic() && !r.isSpecial(e) {
 			f := &formula{typ: r.typeOf(e)}
 			r.gather(f, e)
 			r.track(g, e, f)
@@ -165,21 +165,34 @@ func (r *rewriter) binary(g group, e *ast.BinaryExpr) bool {
 	return true
 }
 
+// spells reports whether e only spells out math.Inf or math.NaN, whichever is named, as -math.Inf(1) and float32(math.NaN()) do.
+func (r *rewriter) spells(e ast.Expr, name string) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.UnaryExpr:
+		return r.spells(e.X, name)
+	case *ast.CallExpr:
+		if r.info.Types[e.Fun].IsType() {
+			return r.class(e).arithmetic() && len(e.Args) == 1 && r.spells(e.Args[0], name)
+		}
+		function := r.mathFunction(e.Fun)
+		return function != nil && function.Name() == name
+	}
+	return false
+}
+
+func (r *rewriter) isSpecial(e ast.Expr) bool { return r.spells(e, "Inf") || r.spells(e, "NaN") }
+
 // isTest knows x != x, and comparisons with math.Inf.
 func (r *rewriter) isTest(e *ast.BinaryExpr) bool {
-	for _, side := range []ast.Expr{e.X, e.Y} {
-		if call, ok := ast.Unparen(side).(*ast.CallExpr); ok {
-			if function := r.mathFunction(call.Fun); function != nil && function.Name() == "Inf" {
-				return true
-			}
-		}
+	if r.spells(e.X, "Inf") || r.spells(e.Y, "Inf") {
+		return true
 	}
 	same := string(r.text(e.X.Pos(), e.X.End())) == string(r.text(e.Y.Pos(), e.Y.End()))
 	return (e.Op == token.EQL || e.Op == token.NEQ) && same && !r.writes(e.X)
 }
 
 func (r *rewriter) conversion(g group, e *ast.CallExpr) bool {
-	if len(e.Args) != 1 || r.constant(e.Args[0]) || !r.class(e.Args[0]).arithmetic() {
+	if len(e.Args) != 1 || r.constant(e.Args[0]) || !r.class(e.Args[0]).arithmetic() || r.isSpecial(e) {
 		return false
 	}
 	from, to := r.typeOf(e.Args[0]), r.typeOf(e.Fun)
