@@ -2,6 +2,7 @@ package instrument
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -99,10 +100,11 @@ func (p *Program) execute(ctx context.Context, env []string, options RunOptions)
 	}
 	stopped := false
 	cmd.Cancel = func() error {
-		switch stopped = true; {
-		case ctx.Err() != nil && apart:
+		stopped = true
+		switch interrupted := errors.Is(ctx.Err(), context.Canceled); {
+		case interrupted && apart:
 			return family.Interrupt(cmd.Process)
-		case ctx.Err() != nil:
+		case interrupted:
 			return nil
 		case apart:
 			return family.Kill(cmd.Process)

@@ -222,7 +222,7 @@ func (r *rewriter) assignment(s *ast.AssignStmt) {
 		r.update(s, s.Lhs[0], s.Tok, s.TokPos, s.Rhs[0])
 		return
 	}
-	all := append(s.Lhs[:len(s.Lhs):len(s.Lhs)], s.Rhs...)
+	all := slices.Concat(s.Lhs, s.Rhs)
 	g := r.groupOf(all...)
 	if receive, ok := ast.Unparen(s.Rhs[0]).(*ast.UnaryExpr); ok && receive.Op == token.ARROW && r.inHeader[s] {
 		g.fixed = true // a select's case must keep its form
