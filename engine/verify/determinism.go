@@ -108,7 +108,7 @@ func (r *run) digests() (digests []Digest) {
 		}
 		var sums []string
 		if c.all != nil {
-			sums = append(c.traced.Digests()[:1], c.all.Digests()...)
+			sums = slices.Concat(c.traced.Digests()[:1], c.all.Digests())
 		}
 		for i := range own {
 			if own[i].Backend = r.sides[side].String(); sums != nil {

@@ -30,6 +30,8 @@ type Trace struct {
 
 const (
 	allDigits = 17
+	// maxTitles is how many lines of other text may come before the header.
+	maxTitles = 50
 	// maxTraceValues bounds a trace's memory to about 200 MB.
 	maxTraceValues = 1 << 23
 )
@@ -62,13 +64,17 @@ func ReadTrace(name string, text io.Reader, names []string) (*Trace, error) {
 	r := traceReader{Trace: &Trace{Name: name}, names: names, unit: slices.Repeat([]float64{1}, len(names))}
 	scanner := bufio.NewScanner(text)
 	scanner.Buffer(nil, lines.MaxLength)
-	number := 0
+	number, titles := 0, 0
 	for scanner.Scan() {
 		number++
 		line := scanner.Text()
 		var err error
 		switch {
-		case r.dialect.IsEmpty(line) || strings.HasPrefix(strings.TrimLeft(line, " \t\""), "#") || strings.HasPrefix(line, "sep="):
+		case r.dialect.IsEmpty(line) || strings.HasPrefix(strings.TrimLeft(line, " \t\""), "#") || strings.HasPrefix(line, "```"):
+		case r.header == nil && !isHeader(line):
+			if titles++; titles > maxTitles {
+				return nil, noHeader(name)
+			}
 		case r.header == nil:
 			err = r.readHeader(line)
 		default:
@@ -83,12 +89,26 @@ func ReadTrace(name string, text io.Reader, names []string) (*Trace, error) {
 		return nil, fmt.Errorf("%s:%d: the line is too long for a leapfrog trace", name, number+1)
 	case err != nil:
 		return nil, err
+	case r.header == nil && titles > 0:
+		return nil, noHeader(name)
 	case len(r.Rows) == 0:
 		return nil, fmt.Errorf("%s has no steps; --write-trace writes an example", name)
 	}
 	r.printed = resolution{relative: math.Pow10(1-r.digits) / 2, absolute: math.Pow10(-r.decimals) / 2}
 	r.digits = min(r.digits, r.decimals+1)
 	return r.Trace, nil
+}
+
+const expectedColumns = "a leapfrog trace has the columns step, eps, logp, q.N, p.N and grad.N"
+
+func noHeader(name string) error {
+	return fmt.Errorf("%s: %s, and no such header was found; --write-trace writes an example", name, expectedColumns)
+}
+
+// isHeader tells it from a title, by two of the columns that it must have.
+func isHeader(line string) bool {
+	fields := draws.DialectOf(line).Fields(strings.ToLower(line))
+	return len(slices.DeleteFunc(fields, func(field string) bool { return !slices.Contains(scalarNames[:], field) })) >= 2
 }
 
 func (r *traceReader) readHeader(line string) error {
@@ -117,7 +137,7 @@ func (r *traceReader) readHeader(line string) error {
 	for i, name := range scalarNames {
 		var has bool
 		if r.scalars[i], has = scalars[name]; !has {
-			return fmt.Errorf("a leapfrog trace has the columns step, eps, logp, q.N, p.N and grad.N, and this has no %s; --write-trace writes an example", name)
+			return fmt.Errorf("%s, and this has no %s", expectedColumns, name)
 		}
 	}
 	for v, columns := range found {

@@ -147,9 +147,10 @@ func TestOurOwnTraceReadsBackAsItsBits(t *testing.T) {
 		t.Fatal(err)
 	}
 	clean := string(formatTrace(side.Model.UnconstrainedNames, rows))
-	body := clean[strings.Index(clean, "step,"):]
+	_, body, _ := strings.Cut(clean, "\n")
 	for _, text := range []string{
 		clean, strings.ReplaceAll(clean, "\n", "\r\n") + "\r\n", strings.ReplaceAll(body, ",", "\t"), strings.ReplaceAll(body, ",", "  "), strings.TrimSpace(body),
+		"Run 7, one step at a time\n\n" + body,
 		strings.NewReplacer(",", ";", "q.", "Q_", "p.", "p", "grad.", "grad_", "metric.", "metric", ".", ",").Replace(body),
 	} {
 		if result, f := against(t, side, text); !f.Identical || f.Steps != usualSteps || result.Verdict != finding.Pass {
@@ -167,7 +168,8 @@ func TestBadTracesNameTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                     "t.csv has no steps",
 		header:                                 "t.csv has no steps",
-		"a,b\n":                                "t.csv:1: a leapfrog trace has the columns",
+		"a,b\n":                                "t.csv: a leapfrog trace has the columns",
+		"step,eps,q1\n":                        "and this has no logp",
 		"step,eps,logp,q1,p1,grad1\n":          "t.csv:1: the trace has 1 column for q, but the model has 2 unconstrained parameters: mu, sigma",
 		strings.Replace(header, "q2", "q3", 1): "q3 is out of place",
 		"eps," + header:                        "two columns called eps",
