@@ -31,6 +31,8 @@ type run struct {
 	chains  [2]chains
 	// preface starts the headline.
 	preface string
+	// acquitted says that parity failed, and that a has the bits of b from b's seed.
+	acquitted bool
 }
 
 // Run is an [engine.RunFunc], and hands env.Browse a [*Source]. It writes files if the options name a folder.
@@ -141,10 +143,32 @@ func (r *run) judgeChains(ctx context.Context, pair *leapfrog.Pair, f *Figures) 
 		sets[i] = parity.Chains{Name: fmt.Sprintf("%v from seed %d", r.sides[i], c.all.Seed), Set: c.all.Set()}
 	}
 	f.Parity, err = parity.Compare(ctx, sets[0], sets[1], parity.Options{Contract: r.options.Contract}, engine.Env{Browse: func(s any) { source.parity = s }})
+	if err == nil && f.Parity.Verdict == finding.Fail && SameSeedOf(f.Trajectory).FirstDifference == 0 {
+		err = r.tryToAcquit(ctx, f.Parity)
+	}
 	if err == nil && r.env.Browse != nil {
 		r.env.Browse(source)
 	}
 	return err
+}
+
+// tryToAcquit draws b's chains again on a. If they have the same bits, then what parity
+// found lies between the two seeds, and would be the same with one backend on both sides.
+func (r *run) tryToAcquit(ctx context.Context, result *finding.Finding) error {
+	theirs := r.chains[1].all
+	plan := theirs.Plan
+	plan.Output = ""
+	ours, err := sampling.Draw(ctx, sampling.Job{Plan: plan, Request: r.request, Side: r.sides[0], Progress: r.env.Progress})
+	if err != nil || !slices.Equal(ours.Digests(), theirs.Digests()) {
+		return err
+	}
+	result.Evidence.Notes = slices.Insert(result.Evidence.Notes, 0,
+		"Between the seeds, the test fails. "+result.Headline+" That is chance, or chains that mix too slowly; more --draws would tell which.")
+	result.Verdict, result.Headline = finding.Pass, fmt.Sprintf(
+		"The draws from seeds %d and %d differ by more than the contract allows, but the backends are not the cause: from seed %d, %v has the bits of %v in %s.",
+		r.plan.Seed, plan.Seed, plan.Seed, r.sides[0], r.sides[1], finding.Plural(int64(len(plan.ChainNumbers())), "chain"))
+	r.acquitted = true
+	return nil
 }
 
 func (r *run) finding(f Figures, oneBackend bool) (*finding.Finding, error) {
@@ -156,7 +180,7 @@ func (r *run) finding(f Figures, oneBackend bool) (*finding.Finding, error) {
 	result.Headline = r.preface + r.headline(&f, result, oneBackend)
 	result.Evidence.Notes = slices.Clone(r.model.Notices)
 	if f.Parity.Verdict == finding.Fail && f.Probe.Verdict == finding.Pass && f.Trajectory.Verdict == finding.Pass && f.Determinism.Verdict == finding.Pass {
-		result.Evidence.Notes = append(result.Evidence.Notes, "Only parity fails. The quantile contract has a false alarm in up to 2% of runs, and the others have more; try another --seed.")
+		result.Evidence.Notes = append(result.Evidence.Notes, "Only parity fails, which chance or slow mixing can also cause; try another --seed, or more --draws.")
 	}
 	result.Evidence.Facts = r.facts(&f)
 	for _, axis := range []**finding.Finding{&f.Probe, &f.Determinism, &f.Trajectory, &f.Parity} {
@@ -190,6 +214,9 @@ func (r *run) headline(f *Figures, whole *finding.Finding, oneBackend bool) stri
 		return fmt.Sprintf("%s fail on nothing, but %s is inconclusive. %s", both, axes[worst], whole.Children[worst].Headline)
 	}
 	s := SameSeedOf(f.Trajectory)
+	if r.acquitted {
+		return both + " agree: the same bits from each of two seeds."
+	}
 	if s.FirstDifference == 0 {
 		return both + " agree: the same bits from one seed, and the same posterior from two."
 	}

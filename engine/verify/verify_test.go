@@ -348,3 +348,30 @@ func TestProgressAndCancelling(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestParityDoesNotBlameBackendsForWhatTheSeedsDo(t *testing.T) {
+	const cauchy = "parameters { real<lower=0> x; } model { x ~ cauchy(0, 1); }"
+	o := setUp(t, cauchy, "{}", "cpu,cpu+serial", 500)
+	o.Contract = parity.Moments
+	f, source := verified(t, o)
+	if must(finding.FiguresOf[parity.Figures](f.Children[parityAxis])).Verdicts.Moments != finding.Fail {
+		t.Fatal("there is no false alarm at this seed")
+	}
+	expect(t, f, finding.Pass, "the same bits from each of two seeds")
+	expect(t, f.Children[parityAxis], finding.Pass, "from seed 2, cpu has the bits of cpu+serial in 4 chains")
+
+	// A difference at a single draw is enough for the failure to stand.
+	furthest := math.Inf(-1)
+	for _, chain := range source.run.chains[1].all.Set().Chains {
+		furthest = max(furthest, math.Log(slices.Max(chain.Values[0])))
+	}
+	modeltest.Plant(source.run.sides[0], modeltest.Always(func(s, _ *backend.State) {
+		if math.Abs(s.Position[0]-furthest) < 1e-9 {
+			s.LogDensity--
+		}
+	}))
+	failed := &finding.Finding{Verdict: finding.Fail}
+	if err := source.run.tryToAcquit(t.Context(), failed); err != nil || failed.Verdict != finding.Fail {
+		t.Error(err, failed.Headline)
+	}
+}
