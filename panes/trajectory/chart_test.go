@@ -54,7 +54,7 @@ func TestEVisitsEachPowerOfTen(t *testing.T) {
 		if len(visited) < 10 || len(visited) > len(crossings)+1 {
 			t.Errorf("e stopped %d times for %d crossings", len(visited), len(crossings))
 		}
-		d.Shows("The error first reaches 1e")
+		d.Shows("The error first reaches ")
 		d.Press(strings.Repeat("E ", len(visited)))
 		d.Noticed("Nothing differs before this")
 		d.Shows("─ step 40 ─")

@@ -92,7 +92,8 @@ func (p *pane) inSight(row int64) bool { return p.shown().From <= row && row < p
 // heading drops the legend before it drops the word that the chart is zoomed.
 func (p *pane) heading(title, legend styled.Line) styled.Line {
 	if p.zoom.len() > 0 {
-		title = title.Add(p.pens.Accent, "  zoom ×"+finding.Count(int64(math.Round(float64(p.source.Len())/float64(p.zoom.len())))))
+		title = title.Add(p.pens.Accent, "  zoom ×"+finding.Count(int64(math.Round(float64(p.source.Len())/float64(p.zoom.len()))))).
+			Add(p.pens.Muted, ", 0 for all")
 	}
 	return styled.Ends(title, legend, p.width-2)
 }
@@ -138,7 +139,10 @@ func (p *pane) errorPlot(height, margin int) plotted {
 			plot.StampAxis(float64(worst.X[i]), []rune(theme.FailGlyph)[0], p.pens.Fail)
 		}
 	}
-	title, cursor := styled.Text(p.pens.Strong, "Error").Add(p.pens.Muted, " by "+p.xName()+", scaled to each column"), math.NaN()
+	title, cursor := styled.Text(p.pens.Strong, "Error").Add(p.pens.Muted, " by "+p.xName()), math.NaN()
+	if p.zoom.len() == 0 || p.width >= page.ProseWidth {
+		title = title.Add(p.pens.Muted, ", scaled to each column")
+	}
 	if v, ok := p.chosenValue(); ok {
 		cursor = float64(v.Error)
 	}

@@ -51,7 +51,7 @@ func (p *pane) preamble() []styled.Line {
 		if t.Divergent {
 			outcome = "diverged, and " + outcome
 		}
-		text := fmt.Sprintf(" depth %d, %s of %s, %s", t.Depth, finding.Plural(int64(t.Steps), "step"), page.Exact(t.StepSize), outcome)
+		text := fmt.Sprintf(" depth %d, %s of size %s, %s", t.Depth, finding.Plural(int64(t.Steps), "step"), page.Exact(t.StepSize), outcome)
 		lines = append(lines, styled.Text(p.pens.Series[side], " "+finding.SideName(side)).Add(p.pens.Muted, text))
 	}
 	summary := read.Summary
@@ -81,7 +81,7 @@ func (d *descent) remark(index int) string {
 	var parts []string
 	s, read := d.steps[index], d.read
 	if read.Decision != nil && read.Decision.Step == s.Number {
-		parts = append(parts, read.Decision.Kind+" differs")
+		parts = append(parts, "decision differs")
 	}
 	if index == d.firstDiffering {
 		parts = append(parts, "bits differ")

@@ -65,8 +65,8 @@ func (p *pane) chartHelp() (hints, own []key.Binding) {
 		enter, enterHelp = legend("⏎", "descend"), legend("⏎, b", "leapfrog steps; the values' bits")
 	}
 	decision.SetEnabled(p.sampler != nil && p.sampler.Decision != nil)
-	back.SetEnabled(p.view != errorView || p.zoom.len() > 0)
-	hints = []key.Binding{enter, legend("e", "next 10×"), k.View, legend("h l", "step"), legend("+ -", "zoom"), decision, legend("j k", "column"), back, k.Filter, k.Search, k.step}
+	back.SetEnabled(p.view != errorView || p.zoom != p.atHome())
+	hints = []key.Binding{enter, legend("e", "next 10×"), k.View, decision, legend("h l", "step"), legend("+ -", "zoom"), legend("j k", "column"), back, k.Filter, k.Search, k.step}
 	return hints, []key.Binding{
 		legend("h l", "previous, next step"), legend("H L", "a twentieth of the chart"), legend("g G", "first, last step"),
 		legend("e E", "first difference, each power of ten"), legend("+ - 0", "zoom in, out, to every step"),

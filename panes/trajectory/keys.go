@@ -164,7 +164,7 @@ func (p *pane) closeLayers() {
 	p.descent, p.inspector = nil, nil
 }
 
-// goBack undoes one thing: a layer, a search's highlight, a view, the zoom.
+// goBack closes a layer or a view, or else puts the error chart back as it opened.
 func (p *pane) goBack() {
 	switch {
 	case p.inspector != nil:
@@ -177,7 +177,7 @@ func (p *pane) goBack() {
 	case p.view != errorView:
 		p.setView(errorView)
 	default:
-		p.search.Pattern, p.zoom = nil, span{}
+		p.search.Pattern, p.zoom = nil, p.atHome()
 		p.columns.pin("")
 	}
 }

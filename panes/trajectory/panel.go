@@ -22,7 +22,7 @@ func (p *pane) panelHeight() int {
 	case p.view == heatView:
 		return max(besideValues+1, p.height-chartTrim-max(len(p.columns.listed), 2))
 	}
-	return min(besideValues+max(len(p.columns.all), 2), max(p.height*2/5+1, besideValues+1))
+	return min(besideValues+max(len(p.columns.all), 2), max(p.height*3/8, besideValues+1))
 }
 
 func (p *pane) chartHeight() int { return p.height - p.panelHeight() }
@@ -36,7 +36,7 @@ func (p *pane) remarks() []styled.Line {
 	if text := p.happenings(p.current.Row); text != "" {
 		lines = append(lines, page.Prose(p.pens.Accent, text, p.width)...)
 	}
-	return head(lines, max(p.panelHeight()-4, min(p.panelHeight()-3, 1)))
+	return head(lines, max(p.panelHeight()-3, 0))
 }
 
 // head is at most the first n lines, with an ellipsis if more follow.
@@ -123,12 +123,17 @@ func (p *pane) valueTable(values []trajectory.Value) *list.Table {
 		c.numberWidth = max(c.numberWidth, len(a), len(b))
 		rows[i] = []string{" ", f.Name, a, b, errorText(v, f), finding.Short(math.Abs(float64(v.A-v.B)), 2), finding.Short(float64(f.Scale), 3), p.history(f)}
 	}
+	const besideNames, leastName = 22, 10
+	nameWidth := min(c.nameWidth, max(p.width-2*c.numberWidth-besideNames, leastName))
+	for _, row := range rows {
+		row[nameCell] = page.Plain([]styled.Line{styled.Text(styled.Plain, row[nameCell]).Cut(nameWidth)})
+	}
 	// Padded headings keep each column as wide at every step.
 	number := func(name string, width, spare int) list.Column {
 		return list.Column{Name: fmt.Sprintf("%*s", width, name), Numeric: true, Spare: spare}
 	}
 	table := list.NewTable([]list.Column{
-		{}, {Name: fmt.Sprintf("%-*s", min(c.nameWidth, p.width), "column"), Elastic: true}, number("a", c.numberWidth, 0), number("b", c.numberWidth, 0),
+		{}, {Name: fmt.Sprintf("%-*s", nameWidth, "column")}, number("a", c.numberWidth, 0), number("b", c.numberWidth, 0),
 		number("error", 7, 1), number("|a−b|", 7, 2), number("scale", 8, 4), {Name: fmt.Sprintf("%-18s", "parts at"), Spare: 3},
 	}, rows)
 	table.Paint = func(row, column int, text string, _ int) styled.Line {

@@ -43,6 +43,7 @@ func (p *pane) setFinding(f *finding.Finding) {
 	}
 	p.running, p.finding, p.sampler = false, f, verify.SameSeedOf(f)
 	p.landmarks = p.findLandmarks()
+	p.home = p.parting()
 	p.closeLayers()
 	if !slices.Contains(p.views(), p.view) {
 		p.view = errorView
@@ -55,7 +56,7 @@ func (p *pane) setFinding(f *finding.Finding) {
 
 // open puts the cursor where the trouble begins.
 func (p *pane) open() {
-	p.view, p.row = errorView, p.figures.FirstRow
+	p.view, p.row, p.zoom = errorView, p.figures.FirstRow, p.home
 	switch {
 	case p.figures.OnsetStep != nil:
 		p.row = p.figures.OnsetRow
@@ -65,6 +66,26 @@ func (p *pane) open() {
 	case p.figures.Pattern == trajectory.Identical && p.figures.MaxError == 0:
 		p.setView(overlayView)
 	}
+}
+
+// parting is the start of a sampler's run, if its chains part so soon that a chart of the whole run would hide it.
+func (p *pane) parting() span {
+	const leastShown, share = 30, 8
+	if p.sampler == nil || p.sampler.Decision == nil {
+		return span{}
+	}
+	if last := int64(p.sampler.Decision.Iteration); last > 0 && max(last, leastShown) < p.figures.Rows/share {
+		return span{0, max(2*last, leastShown)}
+	}
+	return span{}
+}
+
+// atHome is the zoom that Escape goes back to: the opening one, while the cursor is within it.
+func (p *pane) atHome() span {
+	if p.row < p.home.To {
+		return p.home
+	}
+	return span{}
 }
 
 // setSource reads from the live source if there is one, and else from the finding.
@@ -135,7 +156,7 @@ func (p *pane) findLandmarks() []landmark {
 	}
 	for i, c := range f.Crossings {
 		if last := i+1 == len(f.Crossings) || f.Crossings[i+1].Row != c.Row; last && (f.FirstStep == nil || c.Row != f.FirstRow) {
-			all = append(all, landmark{row: c.Row, step: c.Step, text: fmt.Sprintf("The error first reaches 1e%d, in %s.", c.Power, c.Column)})
+			all = append(all, landmark{row: c.Row, step: c.Step, text: fmt.Sprintf("The error first reaches %s, in %s.", finding.Short(math.Pow10(c.Power), 1), c.Column)})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b landmark) int { return cmp.Compare(a.row, b.row) })

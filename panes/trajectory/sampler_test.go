@@ -1,6 +1,7 @@
 package trajectory
 
 import (
+	"bytes"
 	"strings"
 	"testing"
 
@@ -36,12 +37,25 @@ func TestTheDecision(t *testing.T) {
 		d.Press("d")
 		d.Shows("─ iteration 555 ─", "0.02 from the line")
 		d.Press("enter")
-		d.Shows("u-turn differs", "0.02", "a depth 3, 7 steps", "b depth 4, 15 steps", "─ step 7 ─")
+		d.Shows("decision differs", "0.02", "a depth 3, 7 steps", "b depth 4, 15 steps", "─ step 7 ─")
 		d.Press("e")
 		d.Shows("a has stopped", "Only one side took this step")
 		d.Press("e")
 		d.Shows("b's draw", "─ step 11 ─")
 	}
+}
+
+func TestAnEarlyPartingOpensZoomed(t *testing.T) {
+	f, source := sampled(t)
+	f.Figures = bytes.ReplaceAll(f.Figures, []byte(`"iteration":555`), []byte(`"iteration":20`))
+	d := show(t, f, source, 80, 19)
+	d.Shows("zoom ×50", "decision")
+	d.Press("0")
+	d.Lacks("zoom")
+	d.Press("esc")
+	d.Shows("zoom ×50")
+	d.Press("G esc")
+	d.Lacks("zoom")
 }
 
 func TestAnyIterationOpensOnlyWhileLive(t *testing.T) {

@@ -16,8 +16,8 @@ const closestZoom = 8
 // timeline is the cursor's row, and the rows that the charts span.
 type timeline struct {
 	row int64
-	// zoom is empty when the charts span every row.
-	zoom span
+	// zoom is empty when the charts span every row. Home is the zoom that the pane opens with.
+	zoom, home span
 	// current and picture are the last that were read, and may be nil.
 	current *trajectory.Row
 	picture picture

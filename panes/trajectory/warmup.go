@@ -132,7 +132,7 @@ func (p *pane) tuningRows() [][]string {
 }
 
 // tuningHeight is the lines of the panel under the chart of step sizes.
-func (p *pane) tuningHeight() int { return min(len(p.sampler.Names)+3, p.height*2/5+1) }
+func (p *pane) tuningHeight() int { return min(len(p.sampler.Names)+3, p.height*3/8) }
 
 func (p *pane) stepSizePlot() (*chart.Plot, finding.Axis) {
 	s := p.sampler

@@ -258,7 +258,7 @@ func (p *pane) Help() panes.Help {
 	if a := p.open(); a != nil {
 		help := a.pane.Help()
 		if !slices.ContainsFunc(help.Hints, func(b key.Binding) bool { return b.Enabled() && b.Help().Key == k.Back.Help().Key }) {
-			help.Hints = slices.Insert(slices.Clone(help.Hints), min(len(help.Hints), 3), legend("Esc", "axes"))
+			help.Hints = slices.Insert(slices.Clone(help.Hints), min(len(help.Hints), 4), legend("Esc", "axes"))
 		}
 		return help
 	}

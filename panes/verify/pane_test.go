@@ -88,7 +88,7 @@ func TestFromTheOverviewToTheBits(t *testing.T) {
 		d.Press("g d")
 		d.Shows("iteration 1 › leapfrog steps")
 		d.Press("d")
-		d.Shows(" differs")
+		d.Shows("decision differs")
 	}
 }
 
