@@ -172,14 +172,27 @@ func withoutOutliers(draws []finding.Float) []finding.Float {
 	return kept
 }
 
-// axisOver spans the finite values. It is logarithmic for those of a scale parameter: positive, and of many sizes.
-func axisOver(values ...[]finding.Float) finding.Axis {
-	finite := slices.DeleteFunc(slices.Concat(values...), func(x finding.Float) bool { return math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) })
-	if len(finite) == 0 {
+// axisOver spans the draws, and the transitions that are near them: one that was flung far is drawn
+// at the edge. It is logarithmic for a scale parameter, whose values are positive and of many sizes.
+func axisOver(draws, transitions []finding.Float) finding.Axis {
+	const decade = 10
+	unfit := func(x finding.Float) bool { return math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) }
+	draws, transitions = slices.DeleteFunc(slices.Clone(draws), unfit), slices.DeleteFunc(slices.Clone(transitions), unfit)
+	if len(draws) == 0 {
 		return finding.Axis{}
 	}
-	low, high := slices.Min(finite), slices.Max(finite)
-	return finding.Axis{Min: low, Max: high, Log: low > 0 && high > 100*low}
+	low, high := slices.Min(draws), slices.Max(draws)
+	all := append(draws, transitions...)
+	axis := finding.Axis{Min: slices.Min(all), Max: slices.Max(all)}
+	switch {
+	case low == high:
+		axis.Log = axis.Min > 0
+	case axis.Min > 0 && high > decade*low:
+		axis = finding.Axis{Min: max(axis.Min, low/decade), Max: min(axis.Max, high*2), Log: true}
+	default:
+		axis = finding.Axis{Min: max(axis.Min, low-(high-low)/2), Max: min(axis.Max, high+(high-low)/2)}
+	}
+	return axis
 }
 
 func (p *pane) explainTransition() []styled.Line {
@@ -195,7 +208,7 @@ func (p *pane) explainTransition() []styled.Line {
 		aside += " kept"
 	}
 	lines := append([]styled.Line{page.Title(&p.pens, transitionName(side, t), aside, p.width)}, p.notesAt(transitionAddress(side, t))...)
-	lines = append(lines, styled.Text(p.pens.Accent, " "+transitionText(d, t)))
+	lines = append(lines, head(page.Prose(p.pens.Accent, transitionText(d, t), p.width), max(p.height/20, 1))...)
 	return append(lines, summary...)
 }
 

@@ -154,12 +154,7 @@ func (p *pane) valueTable(values []trajectory.Value) *list.Table {
 	return table
 }
 
-func (p *pane) digitsPen() styled.Pen {
-	if p.finding.Verdict == finding.Fail {
-		return p.pens.FailingDigits
-	}
-	return p.pens.ToleratedDigits
-}
+func (p *pane) digitsPen() styled.Pen { return page.DigitsPen(&p.pens, p.finding.Verdict) }
 
 // errorText says why a column doesn't count, in place of its error.
 func errorText(v trajectory.Value, f *trajectory.ColumnFigures) string {

@@ -122,6 +122,20 @@ func TestDivergences(t *testing.T) {
 	d.Shows("a, chain 1, iteration 1,100")
 }
 
+func TestAFlungTransitionDoesNotSqueezeTheDraws(t *testing.T) {
+	for _, c := range []struct {
+		draws []finding.Float
+		want  finding.Axis
+	}{
+		{[]finding.Float{-2, 2}, finding.Axis{Min: -2, Max: 4}},
+		{[]finding.Float{0.5, 20}, finding.Axis{Min: 0.25, Max: 40, Log: true}},
+	} {
+		if got := axisOver(c.draws, []finding.Float{0.25, 1e21, missing}); got != c.want {
+			t.Errorf("over %v, got %+v, want %+v", c.draws, got, c.want)
+		}
+	}
+}
+
 func TestMarksAndSessionsComeBackToEveryPlace(t *testing.T) {
 	f, source := sampled(t)
 	for _, keys := range []string{"+ + e e j", "v j", "v v f j", "v v v l", "V V j", "V V l", "enter j j", ":90 enter j enter"} {

@@ -156,7 +156,7 @@ func (p *probePane) drawGradient() []styled.Line {
 			return styled.Text(p.pens.Mark, theme.MarkGlyph)
 		case column == 2 || column == 3:
 			if p.search.Pattern == nil || !p.search.Pattern.MatchString(text) {
-				return page.Differing(p.pens.FailingDigits, text, g.table.Row(row)[5-column])
+				return page.Differing(page.DigitsPen(&p.pens, p.finding.Verdict), text, g.table.Row(row)[5-column])
 			}
 		}
 		return page.Highlight(&p.pens, styled.Plain, text, p.search.Pattern)

@@ -18,6 +18,14 @@ func Differing(pen styled.Pen, number, other string) styled.Line {
 	return styled.Paint(number, styled.Plain, []styled.Stroke{{Start: part.Start, End: part.End, Pen: pen}})
 }
 
+// DigitsPen is the pen for digits that differ, in a finding with the given verdict.
+func DigitsPen(pens *styled.Pens, verdict finding.Verdict) styled.Pen {
+	if verdict == finding.Fail {
+		return pens.FailingDigits
+	}
+	return pens.ToleratedDigits
+}
+
 // Verdict is the symbol of a verdict, in its pen.
 func Verdict(pens *styled.Pens, verdict finding.Verdict) styled.Line {
 	pen := pens.Fail
