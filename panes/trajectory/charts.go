@@ -48,7 +48,7 @@ type plotted struct {
 
 // plots are the open view's plot and, under the error on a tall screen, the overlay on the same x axis.
 func (p *pane) plots() []plotted {
-	const roomForTwo = 36
+	const roomForTwo = 30
 	height := p.chartHeight() - 1
 	if p.hasStrip() {
 		height--

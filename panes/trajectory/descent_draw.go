@@ -94,9 +94,10 @@ func (d *descent) remark(index int) string {
 	case b:
 		parts = append(parts, "b's draw")
 	}
-	if s.Number == read.A.Steps+1 {
+	switch s.Number - 1 {
+	case read.A.Steps:
 		parts = append(parts, "a has stopped")
-	} else if s.Number == read.B.Steps+1 {
+	case read.B.Steps:
 		parts = append(parts, "b has stopped")
 	}
 	return strings.Join(parts, ", ")

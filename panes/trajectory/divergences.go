@@ -125,8 +125,12 @@ func (p *pane) scatter(side, width, height int) []styled.Line {
 		xs, ys = append(xs, x), append(ys, y)
 	}
 	cloud := finding.Series{X: withoutOutliers(across.Background), Y: withoutOutliers(up.Background)}
-	// Unlike points, the ends of lines are single dots, which keeps the cloud behind the crosses.
+	// Unlike points, the ends of lines are single dots, which keeps the cloud behind the crosses in a small plot.
+	const roomForPoints = 20
 	c := finding.Chart{Kind: finding.Lines, X: axisOver(cloud.X, xs), Y: axisOver(cloud.Y, ys), Series: []finding.Series{separate(cloud)}}
+	if height >= roomForPoints {
+		c.Kind, c.Series[0] = finding.Points, cloud
+	}
 	pens := p.pens
 	pens.Series[0] = pens.Muted
 	plot := chart.NewPlot(c, &pens, width, height-1)
@@ -182,7 +186,7 @@ func axisOver(draws, transitions []finding.Float) finding.Axis {
 		return finding.Axis{}
 	}
 	low, high := slices.Min(draws), slices.Max(draws)
-	all := append(draws, transitions...)
+	all := slices.Concat(draws, transitions)
 	axis := finding.Axis{Min: slices.Min(all), Max: slices.Max(all)}
 	switch {
 	case low == high:

@@ -22,7 +22,7 @@ func newEvidencePane(setup panes.Setup) panes.Pane { return &evidencePane{frame:
 
 // Update implements [panes.Pane].
 func (p *evidencePane) Update(msg tea.Msg) tea.Cmd {
-	if p.frame.update(msg) && p.finding != nil {
+	if p.update(msg) && p.finding != nil {
 		width := p.width - 2
 		headline := page.Hang(page.Verdict(&p.pens, p.finding.Verdict).Space(1), styled.Plain, p.finding.Headline, min(width, page.ProseWidth))
 		p.reader.Lines = page.Indent(page.Paragraphs(headline, page.Evidence(&p.pens, p.finding.Evidence, width)), 1)

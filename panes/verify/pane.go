@@ -55,7 +55,7 @@ func (p *pane) open() *axis {
 
 // Update implements [panes.Pane].
 func (p *pane) Update(msg tea.Msg) tea.Cmd {
-	p.frame.update(msg)
+	p.update(msg)
 	switch msg := msg.(type) {
 	case axisMsg:
 		cmd := msg.axis.deliver(msg.msg)

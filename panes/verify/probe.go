@@ -61,7 +61,7 @@ func (p *probePane) Update(msg tea.Msg) tea.Cmd {
 	default:
 		if isInput(msg) {
 			notice = p.act(msg)
-		} else if p.frame.update(msg) {
+		} else if p.update(msg) {
 			p.layOut(msg)
 		}
 	}

@@ -39,7 +39,7 @@ func Text(op *probe.Operation) string {
 // Quote is an operation for a mark.
 func Quote(op *probe.Operation) finding.Excerpt {
 	return finding.Excerpt{Title: Name(op), Rows: []finding.ExcerptRow{{
-		Status: finding.Failing, Lines: []finding.Line{{Number: int64(op.Line), Text: op.Source}},
+		Lines:  []finding.Line{{Number: int64(op.Line), Text: op.Source}},
 		Remark: fmt.Sprintf("a: %v; b: %v", op.A, op.B),
 	}}}
 }
