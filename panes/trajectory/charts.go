@@ -206,9 +206,12 @@ func (p *pane) drawHeat() []styled.Line {
 	if len(c.listed) == 0 {
 		return p.message("No column differs. f shows them all.")
 	}
-	heat, about := p.heatMap(), " by column, first to part first"
+	heat, about := p.heatMap(), " by column"
+	if p.zoom.len() == 0 || p.width >= page.ProseWidth {
+		about += ", first to part on top"
+	}
 	if len(c.listed) > p.listHeight() {
-		about += " (" + finding.Count(int64(c.cursor.Index+1)) + " of " + finding.Count(int64(len(c.listed))) + ")"
+		about += " (" + finding.Count(int64(c.cursor.Index+1)) + "/" + finding.Count(int64(len(c.listed))) + ")"
 	}
 	legend := styled.Text(p.pens.Rule, "·").Add(p.pens.Muted, " none  ").Join(heat.Legend())
 	heading := styled.Line{}.Space(1).Join(p.heading(styled.Text(p.pens.Strong, "Error").Add(p.pens.Muted, about), legend))

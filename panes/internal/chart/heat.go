@@ -28,7 +28,11 @@ func NewHeat(c finding.Chart, pens *styled.Pens, width int) *Heat {
 	h := &Heat{xAxis: xAxis{pens: pens, width: width, x: newScale(c.X)}, shades: newScale(c.Y), series: c.Series, moments: c.Moments}
 	all := h.shades
 	for _, series := range c.Series {
-		h.margin = max(h.margin, styled.Width(finding.Visible(series.Name)))
+		name := styled.Width(finding.Visible(series.Name))
+		if series.Status == finding.Tolerated {
+			name = min(name, width/6)
+		}
+		h.margin = max(h.margin, name)
 		for i := range min(len(series.X), len(series.Y)) {
 			h.x.include(float64(series.X[i]))
 			if all.include(float64(series.Y[i])); series.Status != finding.Tolerated {

@@ -3,7 +3,6 @@
 package operation
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -20,7 +19,11 @@ import (
 
 // Name is an operation and its place in a few words: "log on line 34 of regime.stan".
 func Name(op *probe.Operation) string {
-	return fmt.Sprintf("%s on line %d of %s", op.A.Op, op.Line, cmp.Or(filepath.Base(op.File), "the model"))
+	name := op.A.Op
+	if op.B.Op != name {
+		name += " against " + op.B.Op
+	}
+	return fmt.Sprintf("%s on line %d of %s", name, op.Line, filepath.Base(op.File))
 }
 
 // Bits is the two results, for the bit inspector.
