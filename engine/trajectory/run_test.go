@@ -92,7 +92,7 @@ func TestColumnsAreJudged(t *testing.T) {
 	from := func(step int, before, after any) func(int, float64) any {
 		return func(i int, _ float64) any { return map[bool]any{true: before, false: after}[i < step] }
 	}
-	drift := func(i int, x float64) any { return 1e-8*x + 2e-16*float64(random.IntN(2)) }
+	drift := func(_ int, x float64) any { return 1e-8*x + 2e-16*float64(random.IntN(2)) }
 	one, off := with("y", times(1)), with("y", times(1.001))
 	check(t, []example{
 		{name: "noise", a: with("p", noise), b: with("p", noise), verdict: pass, pattern: Identical, says: "p holds only noise"},
@@ -109,7 +109,7 @@ func TestColumnsAreJudged(t *testing.T) {
 		{name: "other widths", a: one, b: with("y", func(_ int, x float64) any { return fmt.Sprintf("%.4f", x) }), verdict: pass, pattern: Rounding},
 		{name: "other names", a: one, b: with("z", jitter), verdict: pass, pattern: Identical, says: "Only a has y. Only b has z."},
 		{name: "other spellings", a: with("theta.1", times(1)), b: with("Theta[1]", times(2)), verdict: fail, pattern: Systematic},
-		{name: "no header", a: one, b: off[strings.Index(off, "\n"):], verdict: fail, pattern: Systematic, says: "in y on step 0"},
+		{name: "no header", a: one, b: strings.TrimPrefix(off, "step x y"), verdict: fail, pattern: Systematic, says: "in y on step 0"},
 		{name: "tolerated", a: one, b: off, options: Options{Rel: "1e-3"}, verdict: pass, pattern: Rounding, says: "Within rel 1e-3"},
 		{name: "not tolerated", a: one, b: off, options: Options{Abs: "5e-4"}, verdict: fail, pattern: Systematic},
 		{name: "strict", a: one, b: with("y", times(1+1e-15)), options: Options{Rel: "0"}, verdict: fail, pattern: Rounding, says: "outside rel 0"},
@@ -129,6 +129,22 @@ func TestEveryTableIsCompared(t *testing.T) {
 		{name: "by column", a: a, b: b, options: Options{Columns: []string{"energy"}}, verdict: pass, pattern: Identical, says: "over 3 steps"},
 		{name: "missing", a: a, b: first, verdict: inconclusive, pattern: Identical, says: "Only a has the table at its line 54"},
 	})
+}
+
+func TestATableBeyondTheSurveyIsNotOverlooked(t *testing.T) {
+	long := "Step Temp\n0 1.5\n1 2.5\n" + strings.Repeat("# "+strings.Repeat("-", 1<<16)+"\n", 70) + "Step Force Energy\n0 1.25 2\n1 1.5 2\n2 "
+	var files []string
+	for i, text := range []string{long + "1.75 2\n", long + "9.75 2\n"} {
+		files = append(files, filepath.Join(t.TempDir(), finding.SideName(i)))
+		if err := os.WriteFile(files[i], []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	f, err := Run(t.Context(), finding.Request{Inputs: files}, engine.Env{})
+	if r := resultOf(t, f, err); r.Pattern != Jump || r.Table != 2 {
+		t.Errorf("from files: %s", r.Headline)
+	}
+	check(t, []example{{name: "from pipes", a: long + "1.75 2\n", b: long + "9.75 2\n", verdict: inconclusive, pattern: Identical, says: "read only once"}})
 }
 
 func TestTrouble(t *testing.T) {

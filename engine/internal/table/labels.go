@@ -21,7 +21,7 @@ func (s *scanner) shapeFor(line []byte) *shape {
 	if len(line) > longest {
 		return nil
 	}
-	s.scanned.Scan(line, hasOnlyCommas(line))
+	s.scanLabelled(line)
 	if len(s.scanned.Numbers) == 0 {
 		return nil
 	}
@@ -35,6 +35,22 @@ func (s *scanner) shapeFor(line []byte) *shape {
 	s.room -= len(columns) + len(line)/32
 	s.shapes[known.key], s.shapeList = known, append(s.shapeList, known)
 	return known
+}
+
+// scanLabelled scans a line without the time stamp that a logger has put before it, which would give every line a shape of its own.
+func (s *scanner) scanLabelled(line []byte) {
+	rest := bytes.TrimLeft(line, " [")
+	for {
+		word, after, _ := bytes.Cut(rest, []byte{' '})
+		if len(word) < len("0:00:00") || !isDigit(word[0]) || len(bytes.Trim(word, "0123456789-/:.,+TZ]")) > 0 {
+			break
+		}
+		if rest = after; bytes.Count(word, []byte{':'}) >= 2 {
+			line = rest
+			break
+		}
+	}
+	s.scanned.Scan(line, hasOnlyCommas(line))
 }
 
 // hasOnlyCommas reports a line such as "t = 0,5  x = 1,25", whose commas are decimal marks.
@@ -94,7 +110,7 @@ func trimLabel(text string) string {
 	if strings.Count(text, "(")+strings.Count(text, "[") != strings.Count(text, ")")+strings.Count(text, "]") {
 		text = strings.Trim(text, "()[] ")
 	}
-	return strings.TrimRight(text, " =:-#>,;")
+	return strings.TrimRight(text, ` =:-#>,;"'`)
 }
 
 // headingsOver finds a header with commas that starts with a step or a time, and says if it has as many fields as line.

@@ -40,7 +40,7 @@ func Counts(name string) Counting {
 	if len(words) > 1 && slices.Contains([]string{"s", "ms", "us", "ns", "ps", "fs", "h", "min", "sec", "days", "yr", "no", "number"}, words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
-	if len(words) > 1 && slices.Contains([]string{"at", "on", "sim", "simulation", "model", "current", "physical", "global", "md", "outer"}, words[len(words)-2]) {
+	if len(words) > 1 && slices.Contains([]string{"at", "on", "sim", "simulation", "model", "current", "physical", "global", "md", "outer", "info", "debug"}, words[len(words)-2]) {
 		words = words[len(words)-1:]
 	}
 	switch strings.Join(words, "") {

@@ -75,11 +75,12 @@ func (s *scanner) next() (event, error) {
 		s.text = s.feed.Take(s.text[:0], len(line), 1)
 		s.line++
 		var e event
-		if s.current != nil && s.readRow(s.current, s.text) {
+		switch {
+		case s.current != nil && s.readRow(s.current, s.text):
 			e.grid = s.current
-		} else if bytes.IndexByte(s.text, 0) >= 0 {
+		case bytes.IndexByte(s.text, 0) >= 0:
 			return e, lines.BinaryError(s.name, s.line)
-		} else {
+		default:
 			e = s.sort(uncoloured(bytes.TrimRight(s.text, "\r\n\x1a")))
 		}
 		e.unfinished = s.text[len(s.text)-1] != '\n'
@@ -109,9 +110,9 @@ func (s *scanner) sort(line []byte) event {
 	// A log's own lines are many, and needn't be tried as rows again.
 	const established = 16
 	if s.current == nil && len(s.sequence) > established {
-		s.scanned.Scan(line, hasOnlyCommas(line))
+		s.scanLabelled(line)
 		if known := s.shapes[string(s.scanned.Skeleton)]; known != nil && known.rows > established && s.scanned.Words > 0 && !s.mayHead(line) {
-			return s.takeShape(known, line)
+			return s.takeShape(known)
 		}
 	}
 	s.cut(line)
@@ -126,7 +127,7 @@ func (s *scanner) sort(line []byte) event {
 	if known == nil {
 		return event{}
 	}
-	return s.takeShape(known, line)
+	return s.takeShape(known)
 }
 
 // mayHead reports the header of a known grid, which may hold numbers.
@@ -139,13 +140,13 @@ func (s *scanner) mayHead(line []byte) bool {
 	return false
 }
 
-func (s *scanner) takeShape(known *shape, line []byte) event {
+func (s *scanner) takeShape(known *shape) event {
 	const longestSequence = 1 << 18
 	if len(s.sequence) < longestSequence {
 		s.sequence = append(s.sequence, known.id)
 	}
 	known.rows++
-	s.take(&known.part, s.scanned.Numbers, line)
+	s.take(&known.part, s.scanned.Numbers, s.scanned.Text)
 	return event{shape: known}
 }
 

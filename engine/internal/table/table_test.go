@@ -73,6 +73,8 @@ var forms = []struct{ name, text, want string }{
 	{"colours", "\x1b[1;32mtime\x1b[0m x v\n0 1.5 -2\n0.5 \x1b[31m1250.25\x1b[m 0.003\n", plain},
 	{"run together", "time x v\n0 1.5-2.0\n0.5 1250.25 0.003\n", plain},
 	{"inline labels", "start\ntime = 0 s  x = 1.5 m  v = -2\ntime = 0.5 s  x = 1250.25 m  v = 3e-3\n", plain},
+	{"time stamps", "[2024-01-02 10:00:01,123] time=0 x=1.5 v=-2\n[2024-01-02 10:00:02,456] time=0.5 x=1250.25 v=0.003\n", plain},
+	{"json lines", `{"time": 0, "x": 1.5, "v": -2}` + "\n" + `{"time": 0.5, "x": 1250.25, "v": 0.003}` + "\n", plain},
 	{"blocks", "dt = 7\ntime = 0\n x = 1.5\n v: -2\n\ntime = 0.5\nnote 3\n x = 1250.25\n v: 0.003\ntotal = 9\n", plain},
 	{"units in names", "time (s)  x (m)\n0 1\n1 2\n", "time (s),x (m): 0 1 / 1 2"},
 	{"spaces in names", "time   total energy\n0 1\n1 2\n", "time,total energy: 0 1 / 1 2"},
