@@ -7,6 +7,7 @@ const (
 	WorstTable      = "worst"
 	ThresholdsTable = "thresholds"
 	ColumnsTable    = "columns"
+	RulesTable      = "rules"
 	HistogramChart  = "histogram"
 	ErrorChart      = "error"
 )
@@ -51,6 +52,11 @@ type Figures struct {
 	Columns []Column `json:"columns"`
 	// Profile is the error along the file. Stretches without differences are left out.
 	Profile []Stretch `json:"profile"`
+
+	// Rules says what each rule of the rules file did, in the file's order.
+	Rules []RuleUse `json:"rules,omitempty"`
+	// Ignored counts the pairs that rules by label or column left out of Compared.
+	Ignored int64 `json:"ignored,omitempty"`
 }
 
 // Threshold is the largest |a−b| among the pairs that differ by more than Percent.

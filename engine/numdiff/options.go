@@ -42,10 +42,22 @@ type Options struct {
 	FailOnNaN bool `json:"fail_on_nan,omitempty"`
 	// Lockstep pairs line n with line n, and never realigns.
 	Lockstep bool `json:"lockstep,omitempty"`
+	// Rules set other tolerances, or none, for parts of the files. Tolerance, if
+	// given, replaces only the rules' default.
+	Rules *Rules `json:"rules,omitempty"`
+	// Names are what the rules' globs are tried on, with forward slashes. If there
+	// are none, [NewRequest] takes them from [Rules.NamesOf].
+	Names []string `json:"names,omitempty"`
+	// SharedRules leaves [Rules.Evidence] out of the finding, for a caller that
+	// adds up [Figures.Rules] over many files.
+	SharedRules bool `json:"shared_rules,omitempty"`
 }
 
 // NewRequest checks options and builds the request to compare inputs a and b.
 func NewRequest(a, b string, options Options) (finding.Request, error) {
+	if options.Rules != nil && options.Names == nil {
+		options.Names = options.Rules.NamesOf(a, b)
+	}
 	if _, err := newRules(options); err != nil {
 		return finding.Request{}, err
 	}
@@ -73,6 +85,9 @@ func (o Options) flags() []string {
 	}
 	for _, pattern := range o.Ignore {
 		add("ignore", pattern)
+	}
+	if o.Rules != nil {
+		add("rules", o.Rules.Path)
 	}
 	add("decimal-comma", o.DecimalComma)
 	if o.FailOnNaN {

@@ -39,7 +39,10 @@ type limit struct {
 	inverse float64
 }
 
-func newRules(options Options) (*rules, error) {
+func newRules(options Options) (*rules, error) { return newLimits(options) }
+
+// newLimits readies all of options but the rules file.
+func newLimits(options Options) (*rules, error) {
 	r := &rules{Options: options, ulps: -1}
 	var err error
 	if r.abs, err = parseLimit("abs", options.Abs); err != nil {
