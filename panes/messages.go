@@ -35,7 +35,7 @@ type SourceMsg struct{ Source any }
 type ProgressMsg struct{ engine.Progress }
 
 // FindingMsg ends a run, or gives a stored finding. The finding is shared, so
-// it must not be changed. Its verdict is never trouble: the workbench shows that itself.
+// it must not be changed. Its verdict is trouble only if it has cases: the workbench shows other trouble itself.
 type FindingMsg struct{ Finding *finding.Finding }
 
 // StopMsg says that the run was cancelled or met trouble. The source has

@@ -97,8 +97,8 @@ type Setup struct {
 	Context context.Context
 	Request finding.Request
 	Theme   theme.Theme
-	// CanRerun is false for guests, whose [Rerun] and [Follow] are refused. A pane
-	// then hides the keys that would ask for one.
+	// CanRerun is false for guests, whose [Rerun], [Follow] and [ChangeMsg] are
+	// refused. A pane then hides the keys that would ask for one.
 	CanRerun bool
 	// CanReadCode is false for guests, whose [ReadCode] and [Edit] are refused.
 	CanReadCode bool

@@ -64,7 +64,7 @@ func Describe(ctx context.Context, f *finding.Finding, inputs *input.Set) (*find
 	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
 	var hashing sync.WaitGroup
 	for i, in := range f.Inputs {
-		if in.SHA256 != "" {
+		if in.SHA256 != "" || in.Origin == finding.Folder {
 			continue
 		}
 		slots <- struct{}{}

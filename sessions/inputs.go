@@ -26,6 +26,7 @@ const (
 	Changed   InputState = "changed"
 	Missing   InputState = "missing"   // or unreadable, or no longer a regular file
 	Unchecked InputState = "unchecked" // remote, a stream or generated
+	Found     InputState = "found"     // a folder is there; only reading it again tells whether it has changed
 )
 
 // InputCheck is the state of one input.
@@ -59,6 +60,8 @@ func (c InputCheck) String() string {
 		return name + " has changed since it was read, and is at " + c.Path
 	case c.State == Changed:
 		return name + " has changed since it was read"
+	case c.State == Found:
+		return name + " is a folder, at " + c.Path
 	case c.State == Missing:
 		return name + " is missing or unreadable"
 	case c.Input.Origin == finding.Remote:
@@ -73,9 +76,9 @@ func (c InputCheck) String() string {
 // InputChecks are the states of a request's inputs, in order.
 type InputChecks []InputCheck
 
-// Intact reports whether every input can be read just as it was, with no host contacted.
+// Intact reports whether every input can be read just as it was, with no host contacted. A folder need only be there.
 func (checks InputChecks) Intact() bool {
-	return !slices.ContainsFunc(checks, func(c InputCheck) bool { return c.State != Unchanged && c.State != Embedded })
+	return !slices.ContainsFunc(checks, func(c InputCheck) bool { return c.State != Unchanged && c.State != Embedded && c.State != Found })
 }
 
 // CheckInputs finds out what has become of the inputs of an entry's request. It looks
@@ -93,6 +96,8 @@ func (s *Store) CheckInputs(ctx context.Context, entry Entry) (InputChecks, erro
 		checks[i] = InputCheck{Input: in, State: Unchecked}
 		if in.Origin == finding.LocalFile {
 			checks[i] = s.checkLocal(ctx, in, entry)
+		} else if in.Origin == finding.Folder {
+			checks[i] = s.findFolder(in, entry)
 		}
 		if _, embedded := s.embeddedCopy(in); embedded && checks[i].State != Unchanged {
 			checks[i].State = Embedded
@@ -167,6 +172,22 @@ func (s *Store) checkLocal(ctx context.Context, in finding.Input, of Entry) Inpu
 	return check
 }
 
+func (s *Store) findFolder(in finding.Input, of Entry) InputCheck {
+	at := s.placesFor(in, of)
+	for _, path := range slices.Concat(at.carried, at.likely) {
+		if isShare(path) {
+			continue
+		}
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return InputCheck{Input: in, State: Found, Path: path}
+		}
+	}
+	return InputCheck{Input: in, State: Missing}
+}
+
+// isShare reports whether path starts with \\host\share, so that looking at it would contact a host.
+func isShare(path string) bool { return len(filepath.VolumeName(path)) > len("C:") }
+
 // FlagInputs adds a note to each of a snapshot's findings for each of its inputs
 // that has changed, so that a report says so. It returns the notes, each once.
 func (s *Store) FlagInputs(ctx context.Context, session *Session) (all []string, err error) {
@@ -178,7 +199,7 @@ func (s *Store) FlagInputs(ctx context.Context, session *Session) (all []string,
 		var notes []string
 		for _, check := range checks {
 			note := check.Input.Name + " has changed since it was read; the report shows what was found then."
-			if check.State != Unchanged && check.Path != "" && !slices.Contains(notes, note) {
+			if check.State != Unchanged && check.State != Found && check.Path != "" && !slices.Contains(notes, note) {
 				if notes = append(notes, note); !slices.Contains(all, note) {
 					all = append(all, note)
 				}
@@ -192,7 +213,7 @@ func (s *Store) FlagInputs(ctx context.Context, session *Session) (all []string,
 }
 
 func (s *Store) compareFile(ctx context.Context, path string, in finding.Input) InputState {
-	if len(filepath.VolumeName(path)) > len("C:") { // \\host\share
+	if isShare(path) {
 		return Missing
 	}
 	f, err := journal.OpenRegular(path, os.O_RDONLY)

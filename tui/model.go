@@ -126,6 +126,8 @@ func (m *model) fromPane(from paneMsg) tea.Cmd {
 		return m.readCode(t, msg)
 	case panes.EditMsg:
 		return m.edit(t, msg)
+	case panes.ChangeMsg:
+		return m.change(t, msg)
 	case panes.FollowMsg:
 		return m.follow(t, msg.Follower)
 	default:

@@ -72,6 +72,11 @@ func (h *Hub) readAgain(ctx context.Context, entry sessions.Entry, j *job.Job[re
 	if err != nil {
 		return err
 	}
+	for i, in := range stored.Inputs {
+		if in.Origin == finding.Folder && (i >= len(again.Inputs) || again.Inputs[i].SHA256 != in.SHA256) {
+			return errors.New("files in " + in.Name + " have changed since they were read")
+		}
+	}
 	if again.Verdict != stored.Verdict {
 		return errors.New("the same inputs now give another verdict: " + string(again.Verdict))
 	}

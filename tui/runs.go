@@ -75,7 +75,7 @@ func (h *Hub) carryOut(ctx context.Context, task task, j *job.Job[runState]) (er
 	if err != nil {
 		return err
 	}
-	if found.Verdict == finding.Trouble {
+	if found.OnlyTrouble() {
 		return errors.New(found.Headline)
 	}
 	j.Soon(func(s *runState) { s.finding = found })

@@ -67,7 +67,7 @@ func storedTab(entry sessions.Entry) *tab {
 	f := entry.Finding
 	t := &tab{entry: entry, recorded: true, task: task{request: f.Request}}
 	t.request.Kind = f.Kind
-	if f.Verdict.ExitStatus() == finding.Trouble.ExitStatus() || isUnfinished(f) {
+	if f.OnlyTrouble() || isUnfinished(f) {
 		t.stopped = f
 	} else {
 		t.result = &result{task: t.task, finding: f}

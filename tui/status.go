@@ -92,7 +92,7 @@ func (m *model) whyStored(t *tab) string {
 	for _, check := range checks {
 		if check.State == sessions.Changed {
 			reasons = slices.Insert(reasons, 0, check.String())
-		} else if check.State != sessions.Unchanged && check.State != sessions.Embedded {
+		} else if !(sessions.InputChecks{check}).Intact() {
 			reasons = append(reasons, check.String())
 		}
 	}

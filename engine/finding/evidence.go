@@ -11,6 +11,8 @@ type Evidence struct {
 	Charts   []Chart   `json:"charts,omitempty"`
 	Excerpts []Excerpt `json:"excerpts,omitempty"`
 	Graphs   []Graph   `json:"graphs,omitempty"`
+	// CasesIn names the figure that lists the finding's cases, if it has any: see [Case].
+	CasesIn string `json:"cases_in,omitempty"`
 }
 
 // Fact is one labelled statement, formatted for reading.

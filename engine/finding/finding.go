@@ -73,13 +73,16 @@ const (
 	Stream    Origin = "stream"   // standard input or a pipe
 	Remote    Origin = "remote"   // host:path, through ssh
 	Provided  Origin = "provided" // handed over by the program, as the demo's are
+	// Folder is a local folder. Its size is that of the files that were compared,
+	// and its hash is made from their names and hashes by the analysis itself.
+	Folder Origin = "folder"
 )
 
 // Input describes one input as it was when it was read.
 type Input struct {
 	Name   string `json:"name"`
 	Origin Origin `json:"origin"`
-	// Path is absolute, and set for local files only.
+	// Path is absolute, and set for local files and folders only.
 	Path string `json:"path,omitempty"`
 	// Size and SHA256 are of the bytes as stored, before any decompression.
 	// SHA256 is filled in only for saving.

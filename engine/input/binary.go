@@ -2,8 +2,9 @@ package input
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
+
+	"github.com/ulpscope/ulpscope/engine/internal/lines"
 )
 
 // signature is how a well-known kind of binary file can be told.
@@ -51,11 +52,11 @@ func refuseBinary(head []byte) error {
 	binary := isBinary(head)
 	for _, s := range signatures {
 		if (binary || s.certain) && bytes.HasPrefix(head[min(s.offset, len(head)):], []byte(s.magic)) {
-			return fmt.Errorf("is %s, not plain text; %s", s.kind, s.advice)
+			return lines.NotTextError(fmt.Sprintf("is %s, not plain text; %s", s.kind, s.advice))
 		}
 	}
 	if binary {
-		return errors.New("is binary, not text; " + toText + ", as `od -An -v -tf8` does for raw float64")
+		return lines.NotTextError("is binary, not text; " + toText + ", as `od -An -v -tf8` does for raw float64")
 	}
 	return nil
 }

@@ -54,6 +54,9 @@ func NewSet(options Options) *Set {
 	}
 }
 
+// Hashes reports whether the inputs are wanted with their hashes, as they are for saving and browsing.
+func (s *Set) Hashes() bool { return s.options.Keep || s.options.Hash }
+
 // Provide makes name read the stored bytes that open returns, in place of any
 // file or host. Open is called on another goroutine, when name is first opened.
 func (s *Set) Provide(name string, open func() (io.ReadCloser, error)) {

@@ -52,6 +52,8 @@ type section struct {
 	HostName string
 
 	Children []*section
+	// Cases take the children's place in lists, where the finding has any.
+	Cases []finding.Case
 }
 
 // fewChildren is how many children a finding may have before reports fold them.
@@ -132,6 +134,10 @@ func newSection(f *finding.Finding, number string, depth int) *section {
 		s.Origin = []finding.Fact{{Label: "Device", Value: finding.Visible(f.Device)}}
 	}
 	s.addEvidence(f.Evidence)
+	for _, c := range f.Cases() {
+		c.Name, c.Headline, c.Verdict = finding.Visible(c.Name), finding.Visible(c.Headline), finding.Worst(c.Verdict)
+		s.Cases = append(s.Cases, c)
+	}
 	for _, child := range f.Children {
 		if child != nil {
 			part := newSection(child, fmt.Sprintf("%s.%d", number, len(s.Children)+1), depth+1)
@@ -139,7 +145,20 @@ func newSection(f *finding.Finding, number string, depth int) *section {
 			s.Children = append(s.Children, part)
 		}
 	}
+	for _, c := range s.Cases {
+		if child := s.childOf(c); child != nil {
+			child.Title = c.Name
+		}
+	}
 	return s
+}
+
+// childOf is the section with a case's evidence, or nil.
+func (s *section) childOf(c finding.Case) *section {
+	if c.Child == nil || *c.Child < 0 {
+		return nil
+	}
+	return elementAt(s.Children, *c.Child)
 }
 
 // dropShared leaves out of a child's section what its parent's says already.
@@ -245,6 +264,8 @@ func titleOf(s *section, command, options []string) string {
 	words := []string{s.Kind}
 	if len(options) > 1 && options[0]+"-"+options[1] == s.Kind { // the kind nan-diff is the command nan diff
 		words, options = []string{strings.Replace(s.Kind, "-", " ", 1)}, options[2:]
+	} else if len(options) > 0 && strings.HasPrefix(s.Kind, options[0]+"-") { // and the kind diff-folders the command diff
+		words, options = []string{finding.Visible(options[0])}, options[1:]
 	}
 	if len(options) > 0 && elementAt(command, 1) == s.Kind && elementAt(command, 2) == options[0] && !strings.HasPrefix(options[0], "-") {
 		words, options = append(words, finding.Visible(finding.ShellQuote(options[0]))), options[1:]

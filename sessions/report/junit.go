@@ -1,16 +1,20 @@
 package report
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
 )
 
 type junitCounts struct {
 	Tests    int `xml:"tests,attr"`
 	Failures int `xml:"failures,attr"`
 	Errors   int `xml:"errors,attr"`
+	Skipped  int `xml:"skipped,attr,omitempty"`
 }
 
 type junitSuites struct {
@@ -26,6 +30,7 @@ type junitSuite struct {
 	Timestamp string      `xml:"timestamp,attr,omitempty"`
 	Hostname  string      `xml:"hostname,attr,omitempty"`
 	Cases     []junitCase `xml:"testcase"`
+	Output    *junitText  `xml:"system-out"`
 }
 
 type junitCase struct {
@@ -33,6 +38,7 @@ type junitCase struct {
 	ClassName string        `xml:"classname,attr"`
 	Failure   *junitProblem `xml:"failure"`
 	Error     *junitProblem `xml:"error"`
+	Skipped   *junitSkip    `xml:"skipped"`
 	Output    *junitText    `xml:"system-out"`
 }
 
@@ -42,12 +48,16 @@ type junitProblem struct {
 	junitText
 }
 
+type junitSkip struct {
+	Message string `xml:"message,attr"`
+}
+
 // junitText keeps a report's lines readable in the file. The encoder splits any "]]>".
 type junitText struct {
 	Text string `xml:",cdata"`
 }
 
-// renderJUnit writes a suite for each entry, with a case for its finding and for each child.
+// renderJUnit writes a suite for each entry, with a case for its finding and for each child, or else its finding's own cases.
 func renderJUnit(d *document) ([]byte, error) {
 	all := junitSuites{Name: "ulpscope"}
 	names := uniqueNames{}
@@ -76,20 +86,51 @@ func renderJUnit(d *document) ([]byte, error) {
 	return fmt.Appendf(nil, "%s%s\n", xml.Header, encoded), nil
 }
 
-func (suite *junitSuite) addCases(s *section, parent string, names uniqueNames, marks map[*section][]mark) {
+// textOf is the report of a section without its children.
+func textOf(s *section, marks []mark) string {
 	own := *s
 	own.Children = nil
 	text := newTextReport(Options{})
 	text.headline(s.Verdict, s.Headline)
-	text.marks(marks[s], false)
+	text.marks(marks, false)
 	text.body(&own)
 	text.provenance(&own)
 	text.footer()
+	return string(text.bytes())
+}
 
+func (suite *junitSuite) addCases(s *section, parent string, names uniqueNames, marks map[*section][]mark) {
 	name := names.claim(joinGiven(" / ", parent, s.Title))
-	suite.add(newJUnitCase(name, s.Kind, s.Verdict, s.Headline, string(text.bytes())))
+	whole := newJUnitCase(name, s.Kind, s.Verdict, s.Headline, textOf(s, marks[s]))
+	if len(s.Cases) > 0 {
+		suite.addListed(s, whole, names, marks[s])
+		return
+	}
+	suite.add(whole)
 	for _, child := range s.Children {
 		suite.addCases(child, name, names, marks)
+	}
+}
+
+// addListed adds a finding's own cases. The whole gets one too, only if they don't give its verdict.
+func (suite *junitSuite) addListed(s *section, whole junitCase, names uniqueNames, marks []mark) {
+	suite.Name, suite.Output = cmp.Or(suite.Name, whole.Name), &junitText{textOf(s, marks)}
+	var verdicts []finding.Verdict
+	for _, c := range s.Cases {
+		text := c.Headline
+		if child := s.childOf(c); child != nil {
+			text = textOf(child, nil)
+		}
+		made := newJUnitCase(names.claim(c.Name), s.Kind, verdict(c.Verdict), c.Headline, text)
+		if c.Skipped {
+			made = junitCase{Name: made.Name, ClassName: made.ClassName, Skipped: &junitSkip{c.Headline}}
+		} else {
+			verdicts = append(verdicts, c.Verdict)
+		}
+		suite.add(made)
+	}
+	if len(verdicts) == 0 || verdict(finding.Worst(verdicts...)) != s.Verdict {
+		suite.add(whole)
 	}
 }
 
@@ -108,9 +149,7 @@ func newJUnitCase(name, kind string, v verdict, headline, text string) junitCase
 }
 
 func (suite *junitSuite) add(c junitCase) {
-	if len(suite.Cases) == 0 {
-		suite.Name = c.Name
-	}
+	suite.Name = cmp.Or(suite.Name, c.Name)
 	suite.Cases = append(suite.Cases, c)
 	suite.Tests++
 	if c.Failure != nil {
@@ -119,6 +158,9 @@ func (suite *junitSuite) add(c junitCase) {
 	if c.Error != nil {
 		suite.Errors++
 	}
+	if c.Skipped != nil {
+		suite.Skipped++
+	}
 }
 
 func (all *junitSuites) add(suite junitSuite) {
@@ -126,6 +168,7 @@ func (all *junitSuites) add(suite junitSuite) {
 	all.Tests += suite.Tests
 	all.Failures += suite.Failures
 	all.Errors += suite.Errors
+	all.Skipped += suite.Skipped
 }
 
 // uniqueNames counts the uses of each name. CI servers merge cases of one name, and can lose a failure so.

@@ -152,7 +152,7 @@ func (t *textReport) body(s *section) {
 		return // the headline has said it all
 	}
 	t.facts(append(s.InputFacts(), s.Facts...))
-	if len(s.Children) > 0 {
+	if len(s.Children) > 0 && len(s.Cases) == 0 {
 		t.list(s.Children)
 	}
 	t.evidence(s)

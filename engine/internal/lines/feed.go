@@ -69,8 +69,13 @@ func (f *Feed) tooLong(offset int) error {
 
 // BinaryError reports a NUL byte in a line of the named input.
 func BinaryError(name string, line int64) error {
-	return fmt.Errorf("%s: line %d holds a NUL byte, so the file is binary or damaged; only text can be compared", name, line)
+	return NotTextError(fmt.Sprintf("%s: line %d holds a NUL byte, so the file is binary or damaged; only text can be compared", name, line))
 }
+
+// NotTextError refuses an input that was read without fault, but is not text.
+type NotTextError string
+
+func (e NotTextError) Error() string { return string(e) }
 
 func (f *Feed) readMore() error {
 	const smallest, largest = 8 << 10, 64 << 10
