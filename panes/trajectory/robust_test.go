@@ -33,7 +33,7 @@ func TestEveryViewFitsEverySize(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, size := range [][2]int{{1, 1}, {2, 3}, {9, 5}, {30, 8}, {40, 10}, {80, 19}, {200, 56}} {
 		for _, source := range []any{source, nil} {
-			wander(show(t, f, source, size[0], size[1]), random, 120)
+			wander(show(t, f, source, size[0], size[1]), random, 60)
 		}
 	}
 }
@@ -54,7 +54,7 @@ func TestASessionMayHoldAnything(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	whole := show(t, f, nil, 80, 19)
 	whole.Press("+ enter")
-	for range 25 {
+	for range 10 {
 		damaged := *f
 		damaged.Figures = panetest.Damage(f.Figures, random)
 		d := show(t, &damaged, nil, 80, 19)

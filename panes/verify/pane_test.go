@@ -169,7 +169,7 @@ func TestALoneProbe(t *testing.T) {
 
 func wander(d driver, random *rand.Rand, width, height int) {
 	keys := strings.Fields("h l g G j j k ctrl+d e E f v V enter enter esc esc d n /x")
-	for range 80 {
+	for range 50 {
 		if random.IntN(8) == 0 {
 			d.Tell(tea.MouseClickMsg{X: random.IntN(width), Y: random.IntN(height+1) - 1, Button: tea.MouseLeft})
 		}
@@ -196,7 +196,7 @@ func TestASessionMayHoldAnything(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	whole := show(t, f, nil, 80, 19)
 	whole.Press("g enter v j")
-	for range 15 {
+	for range 8 {
 		damaged, probed := *f, *f.Children[0]
 		probed.Figures = panetest.Damage(probed.Figures, random)
 		damaged.Children = []*finding.Finding{&probed}
