@@ -87,7 +87,8 @@ type Expr struct {
 }
 
 // Value takes an expression whose operands have size bytes, and returns its result or what an injection made of it.
-func (e *Expr) Value(size uintptr, result float64, operands ...float64) float64 {
+// Tested is the value that the fast path tested.
+func (e *Expr) Value(size uintptr, tested, result float64, operands ...float64) float64 {
 	arrive()
 	last := &e.Sites[len(e.Sites)-1]
 	switch e.Steps[0] {
@@ -97,7 +98,7 @@ func (e *Expr) Value(size uintptr, result float64, operands ...float64) float64 
 		events.Int(last, int64(result), operands...)
 		return result
 	}
-	x, _, injected := e.redo(size, operands)
+	x, _, injected := e.redo(size, tested, operands)
 	if injected {
 		result = x
 	}
@@ -113,14 +114,14 @@ func (e *Expr) Value(size uintptr, result float64, operands ...float64) float64 
 }
 
 // Truth is Value for a comparison or a test.
-func (e *Expr) Truth(size uintptr, result bool, operands ...float64) bool {
+func (e *Expr) Truth(size uintptr, tested float64, result bool, operands ...float64) bool {
 	arrive()
 	last := &e.Sites[len(e.Sites)-1]
 	if e.Steps[0] == Call {
 		events.Bool(last, result, operands...)
 		return result
 	}
-	x, y, injected := e.redo(size, operands)
+	x, y, injected := e.redo(size, tested, operands)
 	if injected {
 		result = compare(last.Op, x, y)
 	}
@@ -129,7 +130,7 @@ func (e *Expr) Truth(size uintptr, result bool, operands ...float64) bool {
 }
 
 // redo carries out the arithmetic, and returns the one or two values that are left.
-func (e *Expr) redo(size uintptr, operands []float64) (x, y float64, injected bool) {
+func (e *Expr) redo(size uintptr, tested float64, operands []float64) (x, y float64, injected bool) {
 	var room [8]float64
 	stack, site := room[:0], 0
 	for i := 0; i < len(e.Steps); i++ {
@@ -154,6 +155,9 @@ func (e *Expr) redo(size uintptr, operands []float64) (x, y float64, injected bo
 		}
 		if size == 4 {
 			r = float64(float32(r)) // float64 is wide enough that rounding twice does no harm
+		}
+		if !finite(r) && finite(tested) && !injected {
+			return 0, 0, false // the program fused this product with a sum, and never overflowed
 		}
 		rest := len(stack) - arity
 		seen := e.float(&e.Sites[site], r, stack[rest:]...)

@@ -129,19 +129,20 @@ func (t *table) helper(f *formula, variable []bool) (name, slow string) {
 	}
 
 	wide := "float64(%s)"
-	test := "math.Float64bits(" + each(wide, " + ", p.tested) + ")<<1 >= probe.Gate"
+	statements += "\n\tsum := " + each(wide, " + ", p.tested)
+	test := "math.Float64bits(sum)<<1 >= probe.Gate"
 	if c == number {
 		test = "F(1)/2 != 0 && " + test // the compiler drops the test for integers
 	}
-	method, passed, retry := "Value", "float64", "r = "+p.results[0]+"(slow(e, %s, float64(r), %s))"
+	method, passed, retry := "Value", "float64", "r = "+p.results[0]+"(slow(e, %s, sum, float64(r), %s))"
 	switch {
 	case p.results[0] == "bool":
-		method, passed, retry = "Truth", "bool", "r = slow(e, %s, r, %s)"
+		method, passed, retry = "Truth", "bool", "r = slow(e, %s, sum, r, %s)"
 	case f.function != nil && f.function.Name() == "Modf": // of Inf, its second result is the NaN
-		retry = "r2 = slow(e, %s, r2, %s)"
+		retry = "r2 = slow(e, %s, sum, r2, %s)"
 	}
-	signature := fmt.Sprintf("(e *probe.Expr, size uintptr, r %s, %s) %[1]s", passed, each("%s float64", ", ", p.parameters))
-	slow = t.define("//go:noinline\n", fmt.Sprintf("%s { return e.%s(size, r, %s) }", signature, method, each("%s", ", ", p.parameters)))
+	signature := fmt.Sprintf("(e *probe.Expr, size uintptr, sum float64, r %s, %s) %[1]s", passed, each("%s float64", ", ", p.parameters))
+	slow = t.define("//go:noinline\n", fmt.Sprintf("%s { return e.%s(size, sum, r, %s) }", signature, method, each("%s", ", ", p.parameters)))
 	return t.define("", fmt.Sprintf("%s(slow func%s, e *probe.Expr, %s) (%s) {\n\t%s\n\tif %s {\n\t\t%s\n\t}\n\treturn %s\n}",
 		generic, signature, p.declared(), strings.Join(p.results, ", "), statements, test,
 		fmt.Sprintf(retry, size, each(wide, ", ", p.parameters)), p.returned())), slow
