@@ -132,6 +132,8 @@ type Line struct {
 	Number int64  `json:"number"`
 	Text   string `json:"text"`
 	Spans  []Span `json:"spans,omitempty"`
+	// Rule is the line of a rules file that ignores some or all of the text, or 0.
+	Rule int `json:"rule,omitempty"`
 }
 
 // Span points at the bytes Text[Start:End] of a [Line]. Spans are in order and
@@ -143,6 +145,8 @@ type Span struct {
 	Label  string `json:"label,omitempty"`
 	// Column is where the span starts in the input's own line, in characters from 1.
 	Column int `json:"column,omitempty"`
+	// Rule is the line of a rules file that judged the span, or 0.
+	Rule int `json:"rule,omitempty"`
 }
 
 // Place is a position in a finding's inputs.

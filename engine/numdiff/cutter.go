@@ -1,6 +1,7 @@
 package numdiff
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/internal/align"
@@ -21,10 +22,13 @@ const (
 type cutter struct {
 	feeds    [2]*lines.Feed
 	aligner  *align.Aligner
+	view     *alignment
 	lockstep bool
 	// alignUntil is the offset, summed over both sides, from which it guesses again.
 	alignUntil int64
 }
+
+var errUnsettled = errors.New("earlier blocks must be accepted first")
 
 // cut is a block as the cutter made it.
 type cut struct {
@@ -35,9 +39,11 @@ type cut struct {
 }
 
 func newCutter(feeds [2]*lines.Feed, r *rules) *cutter {
+	view := &alignment{linePair: linePair{rules: r}}
 	return &cutter{
+		view:       view,
 		feeds:      feeds,
-		aligner:    align.New(feeds[sideA], feeds[sideB], &linePair{rules: r}, r.Lockstep),
+		aligner:    align.New(feeds[sideA], feeds[sideB], view, r.Lockstep),
 		lockstep:   r.Lockstep,
 		alignUntil: 2 * alignedBlockBytes,
 	}
@@ -48,7 +54,8 @@ func (c *cutter) offset() int64 {
 }
 
 // next cuts a block into the memory of out. Its script is empty at the end of both inputs.
-func (c *cutter) next(out *cut) error {
+// Rules by label make aligning depend on the headings so far. Unless those are settled, it then returns errUnsettled.
+func (c *cutter) next(out *cut, above headings, settled bool) error {
 	out.start = [2]lines.Position{c.feeds[sideA].Position(), c.feeds[sideB].Position()}
 	out.effort, out.script, out.guessed = c.aligner.Effort, out.script[:0], false
 	if c.offset() >= c.alignUntil {
@@ -58,6 +65,10 @@ func (c *cutter) next(out *cut) error {
 		// A side has ended, or has a very long line.
 		c.alignUntil = c.offset() + 2*guessedBlockBytes
 	}
+	if c.view.byLabel && !settled {
+		return errUnsettled
+	}
+	c.view.restart(out.start[sideA].Line, above)
 	var err error
 	out.script, out.text, err = c.aligner.Next(alignedBlockBytes, out.script, [2][]byte{out.text[sideA][:0], out.text[sideB][:0]})
 	if c.aligner.Midway() || slices.ContainsFunc(out.script, func(s align.Step) bool { return s.Op != align.Both }) {

@@ -8,6 +8,15 @@ import (
 )
 
 func (t *totals) evidence(f *Figures) finding.Evidence {
+	e := t.evidenceOfRows(f)
+	if t.rules.Rules != nil && !t.rules.SharedRules {
+		ofRules := t.rules.Rules.Evidence(f.Rules)
+		e.Notes, e.Tables = append(ofRules.Notes, e.Notes...), append(e.Tables, ofRules.Tables...)
+	}
+	return e
+}
+
+func (t *totals) evidenceOfRows(f *Figures) finding.Evidence {
 	e := finding.Evidence{Notes: t.notes(), Excerpts: t.excerpts()}
 	if t.failing == 0 && f.Differing == 0 && !t.structure.differs() {
 		return e

@@ -56,6 +56,13 @@ func (log *headingLog) note(row int, line *numtext.Line) {
 	log.noteNumbers()
 }
 
+// detach copies the heading on a row, if that is one, out of memory that will be reused.
+func (log headingLog) detach(row int) {
+	if n := len(log); n > 0 && log[n-1].row == row {
+		log[n-1].line = slices.Clone(log[n-1].line)
+	}
+}
+
 // noteNumbers takes in rows of numbers.
 func (log *headingLog) noteNumbers() {
 	if n := len(*log); n > 0 {

@@ -11,20 +11,42 @@ import (
 
 // headline says what a colleague would: first what happened to the lines, then to the numbers.
 func (t *totals) headline() string {
-	if t.verdict() == finding.Inconclusive {
-		if t.ignoredLines > 0 {
+	if open, _ := t.rules.openBlock(); open != "" {
+		return open + ". " + t.aboutRows()
+	}
+	return t.aboutRows()
+}
+
+func (t *totals) aboutRows() string {
+	if t.verdictOfRows() == finding.Inconclusive {
+		if t.ignoresAny() {
 			return "No number was compared: none is left once the ignored text is set aside."
 		}
 		return "Nothing was compared: both inputs are empty."
 	}
-	if t.verdict() == finding.Fail && t.imbalance == 0 && !t.rules.FailOnNaN && t.rules.sameBytesAreEqual() && t.differing() == t.failing {
+	if t.verdictOfRows() == finding.Fail && t.imbalance == 0 && !t.rules.FailOnNaN && t.rules.sameBytesAreEqual() && t.differing() == t.failing {
 		return "The lines are the same, but in another order, from line " + finding.Count(t.profile.firstFailing()) + "."
 	}
 	sentences := append(t.aboutLines(), t.aboutNumbers()...)
 	if n := t.outcomes[bothNaN]; n > 0 && !t.rules.FailOnNaN {
 		sentences = append(sentences, fmt.Sprintf("%s NaN on both sides, %s", counted(n, "number is", "numbers are"), from(n, t.firstNaN)))
 	}
-	return strings.Join(sentences, ". ") + "."
+	return strings.Join(append(sentences, t.aboutIgnored()...), ". ") + "."
+}
+
+// aboutIgnored says how much a pass owes to rules that ignore.
+func (t *totals) aboutIgnored() []string {
+	var parts []string
+	if t.ignoredPairs > 0 {
+		parts = append(parts, finding.Plural(t.ignoredPairs, "more number"))
+	}
+	if lines := t.ignoredLines - t.optionLines; lines > 0 {
+		parts = append(parts, "text on "+finding.Plural(lines, "line"))
+	}
+	if parts == nil || t.verdictOfRows() != finding.Pass {
+		return nil
+	}
+	return []string{"The rules ignore " + listed(parts)}
 }
 
 func (t *totals) aboutLines() []string {
@@ -123,7 +145,7 @@ func (t *totals) aboutToleratedNumbers() []string {
 	noise, isNoise := t.aboutTinyValues()
 	if size == "" && !isNoise {
 		size = t.sizeClause()
-	} else if size == "" && t.rules.abs.given {
+	} else if size == "" && t.rules.abs.given && !t.rules.varies() {
 		size = "by at most " + absolute(roundedUp(t.histogram.total().maxAbs, 2))
 	}
 	sentence := t.share(t.differing(), "differs", "differ")
@@ -256,6 +278,9 @@ func (t *totals) sizeClause() string {
 
 // described names the tolerance: "abs 1e-12 or rel 1e-9".
 func (r *rules) described() string {
+	if r.varies() {
+		return "what the rules allow"
+	}
 	var limits []string
 	if r.abs.given {
 		limits = append(limits, "abs "+r.Abs)

@@ -17,6 +17,8 @@ const (
 	signedZero
 	sameInFormat
 	bothNaN
+	// ignoredPair is not compared.
+	ignoredPair
 	// These count as differing.
 	finiteDifference
 	nonFiniteDifference

@@ -18,6 +18,7 @@ const (
 // rules are options that have been checked and made ready. They are read-only.
 type rules struct {
 	Options
+	book
 	abs, rel, lastDigit limit
 	// ulps is -1 where not given.
 	ulps   float64
@@ -38,8 +39,6 @@ type limit struct {
 	// inverse is 1/limit, which is +Inf where none is given.
 	inverse float64
 }
-
-func newRules(options Options) (*rules, error) { return newLimits(options) }
 
 // newLimits readies all of options but the rules file.
 func newLimits(options Options) (*rules, error) {
@@ -96,7 +95,9 @@ func parseLimit(name, text string) (limit, error) {
 func (l *limit) isExtreme() bool { return l.given && (l.inverse < 1e-280 || l.inverse > 1e280) }
 
 // hasLimit reports whether some difference is tolerated.
-func (r *rules) hasLimit() bool { return r.abs.given || r.rel.given || r.lastDigit.given || r.ulps > 0 }
+func (r *rules) hasLimit() bool {
+	return r.abs.given || r.rel.given || r.lastDigit.given || r.ulps > 0 || r.varies()
+}
 
 // sameBytesAreEqual reports whether lines with the same bytes need only their numbers counted.
 func (r *rules) sameBytesAreEqual() bool { return r.comma[sideA] == r.comma[sideB] }

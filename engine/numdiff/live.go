@@ -109,7 +109,7 @@ func (l *liveRows) load(ctx context.Context, all []checkpoint, index int) (*load
 		return nil, err
 	}
 	loaded := &loadedBlock{index: index, block: b, inherited: all[index].inherited}
-	newTallier(l.rules, l.names, 1).count(&cut{block: b}, hints{floor: math.Inf(1)}, &loaded.tally)
+	newTallier(l.rules, l.names, 1).count(&cut{block: b}, hints{floor: math.Inf(1), inherited: loaded.inherited}, &loaded.tally)
 	if loaded.tally.err != nil {
 		return nil, loaded.tally.err
 	}

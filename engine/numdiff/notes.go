@@ -20,15 +20,15 @@ func (t *totals) notes() []string {
 			notes = append(notes, advice)
 		}
 	}
-	if _, far := t.histogram.split(-1); t.rules.lastDigit.given && !t.rules.abs.given {
+	if _, far := t.histogram.split(-1); t.rules.lastDigit.given && !t.rules.abs.given && !t.rules.varies() {
 		add(far.count-far.failing, "%s with a difference of over 10%%. With few digits printed, as in 1e+06 or 0.001, the last is worth a lot.",
 			counted(far.count-far.failing, "pair passes", "pairs pass"))
 	}
 	if longer := max(t.lines[sideA]-t.lines[sideB], t.lines[sideB]-t.lines[sideA]); t.failing+t.structure.mismatches.count > longer {
 		add(longer-align.MaxLines, "If lines are missing before the end, there may be more than the %s that realigning looks past.", finding.Count(align.MaxLines))
 	}
-	add(t.ignoredLines, "--ignore matched in %s.", finding.Plural(t.ignoredLines, "line"))
-	if t.rules.ignore != nil && t.ignoredLines == 0 {
+	add(t.optionLines, "--ignore matched in %s.", finding.Plural(t.optionLines, "line"))
+	if t.rules.ignore != nil && t.optionLines == 0 {
 		notes = append(notes, "--ignore matched nothing.")
 	}
 	add(t.strayBlanks, "%s on one side only, which counts as white space.", counted(t.strayBlanks, "blank line is", "blank lines are"))

@@ -13,48 +13,48 @@ import (
 type linePair struct {
 	*rules
 	// raw holds the lines as they are in the inputs, and lines what is compared of them.
-	raw     [2][]byte
-	lines   [2]numtext.Line
-	ignored [2]bool
-	scratch [2][]byte
+	raw   [2][]byte
+	lines [2]numtext.Line
+	// ignored marks a line with text that is set aside, and byOption one where Ignore matched.
+	ignored, byOption [2]bool
+	scratch           [2][]byte
+
+	// at holds the lines' numbers, which rules may depend on.
+	at          [2]int64
+	selections  [2]selection
+	assigned    *assignment
+	assignments assignments
 }
 
-// Scan implements align.Rules.
+// Scan scans what is compared of a line. Under rules, at must be set first.
 func (p *linePair) Scan(side int, raw []byte) *numtext.Line {
 	text := raw
-	if p.ignore != nil {
-		text, p.ignored[side] = p.ignore.mask(raw, &p.scratch[side])
+	if p.ignore != nil || p.perLine {
+		text = p.visible(side, raw)
 	}
 	p.raw[side] = raw
 	p.lines[side].Scan(text, p.comma[side])
 	return &p.lines[side]
 }
 
-// Blank implements align.Rules.
-func (p *linePair) Blank(raw []byte) bool {
+// visible is a line without what the options and the rules ignore.
+func (p *linePair) visible(side int, raw []byte) []byte {
+	text := raw
 	if p.ignore != nil {
-		raw, _ = p.ignore.mask(raw, &p.scratch[sideA])
+		text, p.byOption[side] = p.ignore.mask(raw, &p.scratch[side])
 	}
-	return numtext.IsBlank(raw)
+	if p.perLine {
+		text = p.applyRules(side, raw, text)
+	}
+	p.ignored[side] = p.byOption[side] || p.selections[side].ignorer() != nil
+	return text
 }
 
-// Agree implements align.Rules.
-func (p *linePair) Agree(a, b []byte) bool {
-	if bytes.Equal(a, b) {
-		return true
-	}
-	p.Scan(sideA, a)
-	p.Scan(sideB, b)
-	if !p.comparable() {
-		return false
-	}
-	var j judgement
-	for i := range p.lines[sideA].Numbers {
-		if p.judge(p.number(sideA, i), p.number(sideB, i), &j); j.failing && j.outcome != bothNaN {
-			return false
-		}
-	}
-	return true
+// scanRow scans both lines of a row.
+func (p *linePair) scanRow(row *rawRow) {
+	p.at = row.line
+	p.Scan(sideA, row.text[sideA])
+	p.Scan(sideB, row.text[sideB])
 }
 
 func (p *linePair) number(side, i int) number {

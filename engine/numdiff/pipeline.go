@@ -2,6 +2,7 @@ package numdiff
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/ulpscope/ulpscope/engine/internal/spin"
@@ -31,6 +32,7 @@ type pipeline struct {
 // job is a block on its way through the pipeline.
 type job struct {
 	cut
+	hints         hints
 	tally         tally
 	done, dropped bool
 }
@@ -54,15 +56,15 @@ func (p *pipeline) work(ctx context.Context) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for j := p.nextJob(ctx); j != nil; j = p.nextJob(ctx) {
-		settled := hints{p.totals.worst.floor(), p.totals.likeness}
+		j.hints = p.hints()
 		p.mu.Unlock()
-		tallier.count(&j.cut, settled, &j.tally)
+		tallier.count(&j.cut, j.hints, &j.tally)
 		spin.Lock(&p.mu)
 		j.done = true
 		if j.dropped {
 			p.free = append(p.free, j)
 		}
-		p.acceptReady()
+		p.acceptReady(tallier)
 		p.changed.Broadcast()
 	}
 	p.changed.Broadcast()
@@ -82,7 +84,12 @@ func (p *pipeline) nextJob(ctx context.Context) *job {
 			continue
 		}
 		j := p.free[len(p.free)-1]
-		p.err = p.cutter.next(&j.cut)
+		err := p.cutter.next(&j.cut, p.totals.headings, len(p.queue) == 0)
+		if errors.Is(err, errUnsettled) {
+			p.changed.Wait()
+			continue
+		}
+		p.err = err
 		if p.ended = len(j.script) == 0; p.err == nil && !p.ended {
 			j.done, j.dropped = false, false
 			p.free, p.queue = p.free[:len(p.free)-1], append(p.queue, j)
@@ -91,9 +98,16 @@ func (p *pipeline) nextJob(ctx context.Context) *job {
 	}
 }
 
-func (p *pipeline) acceptReady() {
+func (p *pipeline) hints() hints {
+	return hints{p.totals.worst.floor(), p.totals.likeness, p.totals.headings}
+}
+
+func (p *pipeline) acceptReady(tallier *tallier) {
 	for p.err == nil && len(p.queue) > 0 && p.queue[0].done {
 		j := p.queue[0]
+		if j.tally.leansOnInherited && !j.hints.inherited.equal(p.totals.headings) {
+			tallier.count(&j.cut, p.hints(), &j.tally)
+		}
 		if p.err = j.tally.err; p.err != nil {
 			return
 		}

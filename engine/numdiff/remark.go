@@ -15,7 +15,7 @@ func (r *rules) pairOf(a, b number, j *judgement) Pair {
 // remark describes a pair in a few words, where there is something to say.
 func (r *rules) remark(a, b number, j *judgement) string {
 	switch j.outcome {
-	case same:
+	case same, ignoredPair:
 		return ""
 	case signedZero:
 		return "only the sign of zero differs"

@@ -59,8 +59,7 @@ func (v *blockView) quote(index, field, context int) func() []Row {
 
 func (v *blockView) mismatchReason(index int) (reason string) {
 	for raw := range v.from(index) {
-		v.pair.Scan(sideA, raw.text[sideA])
-		v.pair.Scan(sideB, raw.text[sideB])
+		v.pair.scanRow(&raw)
 		return v.pair.mismatchReason()
 	}
 	return ""
@@ -71,8 +70,7 @@ func (v *blockView) render(raw rawRow, field, limit int) Row {
 	var spans [2][]finding.Span
 	var focus [2]int
 	p := v.pair
-	p.Scan(sideA, raw.text[sideA])
-	p.Scan(sideB, raw.text[sideB])
+	p.scanRow(&raw)
 	switch {
 	case raw.op != align.Both:
 		row.Kind = map[align.Op]RowKind{align.OnlyA: OnlyInA, align.OnlyB: OnlyInB}[raw.op]
@@ -87,6 +85,9 @@ func (v *blockView) render(raw rawRow, field, limit int) Row {
 	for side, line := range []*finding.Line{&row.A, &row.B} {
 		if line.Input = side; raw.op.Has(side) {
 			line.Number = raw.line[side]
+			if c := p.selections[side].ignorer(); c != nil {
+				line.Rule = c.At
+			}
 			line.Text, line.Spans = shown(withoutEnding(raw.text[side]), spans[side], focus[side], limit, row.Kind == Paired)
 		}
 	}
@@ -100,10 +101,14 @@ func (v *blockView) renderPairs(row *Row, index, field, limit int) (spans [2][]f
 	if len(numbers) == 0 {
 		return spans, focus
 	}
+	above := v.log.at(index, v.inherited)
+	if p.perLine {
+		p.assign(above)
+	}
 	var j judgement
 	notable := 0
 	for i := 0; i < len(numbers) && row.Status != finding.Failing; i++ {
-		if p.judge(p.number(sideA, i), p.number(sideB, i), &j); j.status() != finding.Neutral && j.status() != row.Status {
+		if p.judgeAt(i, &j); j.status() != finding.Neutral && j.status() != row.Status {
 			row.Status, notable = j.status(), i
 		}
 	}
@@ -123,13 +128,13 @@ func (v *blockView) renderPairs(row *Row, index, field, limit int) (spans [2][]f
 		}
 	}
 	row.Pairs, spans = make([]Pair, 0, end-first), [2][]finding.Span{make([]finding.Span, 0, end-first), make([]finding.Span, 0, end-first)}
-	labels := labelsOf(&p.lines[sideA], v.log.at(index, v.inherited), first, end)
+	labels := labelsOf(&p.lines[sideA], above, first, end)
 	for i := first; i < end; i++ {
 		a, b := p.number(sideA, i), p.number(sideB, i)
-		p.judge(a, b, &j)
-		row.Pairs = append(row.Pairs, p.pairOf(a, b, &j))
+		pair := p.pairUnder(p.clauseAt(i), a, b, &j)
+		row.Pairs = append(row.Pairs, pair)
 		for side, n := range [...]number{a, b} {
-			spans[side] = append(spans[side], finding.Span{Start: int(n.Start), End: int(n.End), Status: j.status(), Label: labels[i-first]})
+			spans[side] = append(spans[side], finding.Span{Start: int(n.Start), End: int(n.End), Status: j.status(), Label: labels[i-first], Rule: pair.Rule})
 		}
 	}
 	return spans, focus

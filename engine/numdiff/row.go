@@ -42,6 +42,10 @@ type Pair struct {
 	// Remark describes the difference in a few words, where something can be
 	// said: "1 in the last printed digit", "only the sign of zero differs".
 	Remark string
+	// Rule is the [RuleUse.Line] of the rule that judged the pair, or 0 for the options' own tolerance.
+	Rule int
+	// Ignored says that the rule left the pair uncompared.
+	Ignored bool
 }
 
 // Filter selects rows.

@@ -15,7 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ulpscope/ulpscope/engine/input"
-	rulebook "github.com/ulpscope/ulpscope/engine/internal/rules"
+	"github.com/ulpscope/ulpscope/engine/internal/rulebook"
 )
 
 // RulesName is the name of the rules file that [FindRules] looks for.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
-	rulebook "github.com/ulpscope/ulpscope/engine/internal/rules"
+	"github.com/ulpscope/ulpscope/engine/internal/rulebook"
 )
 
 // RuleUse is one rule, and what it did in a comparison.

@@ -46,7 +46,7 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if err != nil {
 		return nil, err
 	}
-	sums, err := compare(ctx, r, [2]string(request.Inputs), [2]*input.File(files), env)
+	sums, err := compare(ctx, r, [2]string(request.Inputs), [2]*input.File(files), env, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -68,15 +68,18 @@ func rulesOf(request finding.Request) (*rules, error) {
 	return newRules(options)
 }
 
-func compare(ctx context.Context, r *rules, names [2]string, files [2]*input.File, env engine.Env) (*totals, error) {
-	var feeds [2]*lines.Feed
-	for side, file := range files {
-		text, err := file.Text(ctx)
-		if err != nil {
-			return nil, err
+// compare adds up two inputs. It shows observe, unless that is nil, each block in order.
+func compare(ctx context.Context, r *rules, names [2]string, files [2]*input.File, env engine.Env, observe func(*blockView)) (*totals, error) {
+	texts, spools, err := r.texts(ctx, names, files)
+	for _, spool := range spools {
+		if spool != nil {
+			defer spool.Close() //nolint:errcheck // it is scratch
 		}
-		feeds[side] = lines.NewFeed(names[side], text)
 	}
+	if err != nil {
+		return nil, err
+	}
+	feeds := [2]*lines.Feed{lines.NewFeed(names[sideA], texts[sideA]), lines.NewFeed(names[sideB], texts[sideB])}
 	sums := newTotals(r, names, storedWorst)
 	var live *liveRows
 	if env.Browse != nil {
@@ -88,6 +91,9 @@ func compare(ctx context.Context, r *rules, names [2]string, files [2]*input.Fil
 	p.accepted = func(j *job) {
 		if live != nil {
 			live.add(j, sums)
+		}
+		if observe != nil {
+			observe(&blockView{block: &j.block, log: j.tally.headings, inherited: sums.inherited, pair: &sums.pair})
 		}
 		if env.Progress != nil {
 			env.Progress(progressOf(files))

@@ -13,6 +13,8 @@ type counts struct {
 	outcomes          [nonFiniteDifference + 1]int64
 	// textRows counts the lines of a that are not blank, and ignoredLines those that a pattern matched.
 	textRows, ignoredLines int64
+	// optionLines counts those of the ignoredLines that Options.Ignore matched, and ignoredPairs what rules ignored on other lines.
+	optionLines, ignoredPairs int64
 	// strayBlanks counts blank lines that one side lacks.
 	strayBlanks int64
 	// imbalance adds the hashes of a's lines in failing rows, and subtracts those of b's.
@@ -23,6 +25,8 @@ func (c *counts) differing() int64 {
 	return c.outcomes[finiteDifference] + c.outcomes[nonFiniteDifference]
 }
 
+func (c *counts) ignoresAny() bool { return c.ignoredLines+c.ignoredPairs > 0 }
+
 func (c *counts) merge(other *counts) {
 	c.compared += other.compared
 	c.failing += other.failing
@@ -31,6 +35,8 @@ func (c *counts) merge(other *counts) {
 	}
 	c.textRows += other.textRows
 	c.ignoredLines += other.ignoredLines
+	c.optionLines += other.optionLines
+	c.ignoredPairs += other.ignoredPairs
 	c.strayBlanks += other.strayBlanks
 	c.imbalance += other.imbalance
 }

@@ -107,14 +107,29 @@ func (r *rules) restore(quoted finding.ExcerptRow, rejudge bool) Row {
 			return row
 		}
 		var j judgement
-		if r.judge(a, b, &j); rejudge {
+		pair := r.pairUnder(r.clauseOfQuoted(&row.A, i, rejudge), a, b, &j)
+		if rejudge {
 			row.A.Spans[i].Status, row.B.Spans[i].Status = j.status(), j.status()
 			differs, fails = differs || j.status() != finding.Neutral, fails || j.failing
 			row.Status = statusOf(differs, fails)
 		}
-		row.Pairs = append(row.Pairs, r.pairOf(a, b, &j))
+		row.Pairs = append(row.Pairs, pair)
 	}
 	return row
+}
+
+// clauseOfQuoted is the rule for a stored number. To be judged afresh, it is
+// taken to be in a block only if that block's rule judged it before.
+func (b *book) clauseOfQuoted(line *finding.Line, span int, afresh bool) *clause {
+	stored := line.Spans[span]
+	if !b.perLine {
+		return b.base
+	} else if !afresh {
+		return b.at(stored.Rule)
+	}
+	var s selection
+	s.choose(b, []byte(line.Text), func(c *clause) (inBlock, kept bool) { return c.At == stored.Rule, true })
+	return cmp.Or(s.dropper, s.judgeOf(stored.Label, span, len(line.Spans), func(*clause) {}))
 }
 
 func (r *rules) reread(line *finding.Line, span int) (number, bool) {

@@ -23,6 +23,10 @@ type tally struct {
 	// firstNaN and firstNonFinite have line 0 where there is none.
 	firstNaN       int64
 	firstNonFinite candidate
+	// uses has what each clause of the rules did.
+	uses []RuleUse
+	// leansOnInherited says that a rule by label went by the headings that the block was taken to inherit.
+	leansOnInherited bool
 	// outOfStep says that a guessed block was given up, as its text doesn't match.
 	outOfStep bool
 	err       error
@@ -64,6 +68,9 @@ type tallier struct {
 	known       layoutIndex
 	batch       batch
 	subtraction numtext.Subtraction
+	// above holds the headings in force after aboveChanges changes, for rules by label.
+	above        headings
+	aboveChanges int
 	// lastMismatch is the index of the latest row whose text differs.
 	lastMismatch int
 	// slowLines is how many equal lines to scan before trying to count in bulk again.
@@ -80,11 +87,16 @@ func newTallier(r *rules, names [2]string, keep int) *tallier {
 type hints struct {
 	floor    float64
 	likeness likeness
+	// inherited is a guess at the headings where the block starts. If it is wrong
+	// and the tally leans on it, the block is counted again.
+	inherited headings
 }
 
 // count tallies c into the memory of out.
 func (t *tallier) count(c *cut, hints hints, out *tally) {
-	*out = tally{rows: out.rows[:0], worst: out.worst[:0], layouts: out.layouts[:0], headings: out.headings[:0]}
+	*out = tally{rows: out.rows[:0], worst: out.worst[:0], layouts: out.layouts[:0], headings: out.headings[:0], uses: out.uses[:0]}
+	out.uses = append(out.uses, make([]RuleUse, len(t.clauses))...)
+	t.above, t.aboveChanges = hints.inherited, 0
 	t.tally, t.guessed, t.floor, t.text = out, c.guessed, hints.floor, c.text
 	t.row = rawRow{line: [2]int64{c.start[sideA].Line + 1, c.start[sideB].Line + 1}}
 	t.known.reset()
@@ -103,7 +115,11 @@ func (t *tallier) count(c *cut, hints hints, out *tally) {
 				run[side], rest[side] = lines.Split(run[side], int(step.Count))
 			}
 		}
-		t.countRun(run[sideA], run[sideB])
+		if t.perLine {
+			t.countRunByRules(run[sideA], run[sideB])
+		} else {
+			t.countRun(run[sideA], run[sideB])
+		}
 	}
 	finite := out.histogram.total()
 	out.outcomes[finiteDifference], out.failing = finite.count, out.failing+finite.failing
@@ -196,7 +212,9 @@ func (t *tallier) countEqualLine(raw []byte) {
 		}
 	}
 	t.noteLine(sideA)
-	t.compared += int64(len(line.Numbers))
+	if t.compared += int64(len(line.Numbers)); t.perLine {
+		t.compared -= t.creditNumbers()
+	}
 }
 
 // noteLine takes note of a scanned line apart from its numbers.
@@ -205,12 +223,17 @@ func (t *tallier) noteLine(side int) {
 	if t.ignored[side] && (side == sideA || !t.row.op.Has(sideA) || !t.ignored[sideA]) {
 		t.ignoredLines++
 	}
+	if t.byOption[side] && (side == sideA || !t.row.op.Has(sideA) || !t.byOption[sideA]) {
+		t.optionLines++
+	}
 	if len(line.Skeleton) > len(line.Numbers) && t.err == nil && bytes.IndexByte(line.Skeleton, 0) >= 0 {
 		t.err = lines.BinaryError(t.names[side], t.row.line[side])
 	}
 	if side == sideA && !line.Blank() {
 		t.textRows++
-		t.headings.note(t.row.index, line)
+		if t.headings.note(t.row.index, line); t.ignored[side] {
+			t.headings.detach(t.row.index)
+		}
 	}
 }
 

@@ -57,14 +57,20 @@ func (t *tallier) countPlain(lineA, lineB []byte) bool {
 // countNumbers tallies the numbers of two scanned lines with the same text.
 func (t *tallier) countNumbers() {
 	count := len(t.lines[sideA].Numbers)
-	t.compared += int64(count)
+	if t.compared += int64(count); t.perLine {
+		t.compared -= t.creditNumbers()
+	}
 	row, differs := t.openRow(), false
 	var j judgement
 	for first := 0; first < count; first += batchSize {
 		size, finite := min(batchSize, count-first), false
 		gaps, used := t.batch.gaps[:size], t.batch.used[:size]
 		for i := range gaps {
-			t.judge(t.number(sideA, first+i), t.number(sideB, first+i), &j)
+			if !t.perLine {
+				t.judge(t.number(sideA, first+i), t.number(sideB, first+i), &j)
+			} else if t.judgeAt(first+i, &j); j.failing {
+				t.uses[t.clauseAt(first+i).index].Failing++
+			}
 			gaps[i], used[i] = j.Gap, j.used
 			if j.outcome == finiteDifference {
 				finite, differs = true, true

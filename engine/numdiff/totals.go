@@ -21,6 +21,8 @@ type totals struct {
 	worst     ranking
 	profile   profile
 	structure structure
+	// uses has what each clause of the rules did.
+	uses []RuleUse
 	// first holds the first rows of each status, and those around them.
 	first          map[finding.Status][][]Row
 	firstFailure   *Located
@@ -34,7 +36,10 @@ type totals struct {
 }
 
 func newTotals(r *rules, names [2]string, keep int) *totals {
-	return &totals{rules: r, names: names, worst: ranking{keep: keep}, first: map[finding.Status][][]Row{}, pair: linePair{rules: r}}
+	return &totals{
+		rules: r, names: names, worst: ranking{keep: keep}, first: map[finding.Status][][]Row{},
+		pair: linePair{rules: r}, uses: make([]RuleUse, len(r.clauses)),
+	}
 }
 
 // accept adds the next block, unless it was a wrong guess.
@@ -48,6 +53,9 @@ func (t *totals) accept(j *job) bool {
 
 	found := &j.tally
 	t.merge(&found.counts)
+	for i, use := range found.uses {
+		t.uses[i].Add(use)
+	}
 	t.histogram.merge(&found.histogram)
 	t.likeness.merge(&found.likeness)
 	t.maxUsed = max(t.maxUsed, found.maxUsed)
@@ -99,6 +107,7 @@ func (t *totals) figures() Figures {
 		Lead:    t.lead(),
 		Columns: t.columns.figures(),
 		Profile: t.profile.figures(t.lines[sideA]),
+		Rules:   t.ruleUses(), Ignored: t.ignoredPairs,
 	}
 	if t.rules.hasLimit() {
 		f.ToleranceUsed = new(finding.Float(t.maxUsed))
@@ -121,10 +130,15 @@ func (t *totals) thresholds() []Threshold {
 }
 
 func (t *totals) verdict() finding.Verdict {
+	_, ofBlocks := t.rules.openBlock()
+	return finding.Worst(ofBlocks, t.verdictOfRows())
+}
+
+func (t *totals) verdictOfRows() finding.Verdict {
 	switch {
 	case t.failing > 0 || t.structure.differs():
 		return finding.Fail
-	case t.compared == 0 && (t.textRows == 0 || t.ignoredLines > 0):
+	case t.compared == 0 && (t.textRows == 0 || t.ignoresAny()):
 		return finding.Inconclusive
 	}
 	return finding.Pass

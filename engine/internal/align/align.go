@@ -53,15 +53,16 @@ func (s Script) add(op Op, count int) Script {
 	return append(s, Step{op, int32(count)})
 }
 
-// Rules tell the aligner how the comparison sees lines.
+// Rules tell the aligner how the comparison sees lines, which are numbered from 1.
 type Rules interface {
 	// Scan scans a line of one side. The result is valid until that side's next.
-	Scan(side int, text []byte) *numtext.Line
+	Scan(side int, line int64, text []byte) *numtext.Line
 	// Blank reports a line with nothing to compare.
-	Blank(text []byte) bool
+	Blank(side int, line int64, text []byte) bool
 	// Agree reports lines that pass as a pair. These are never pulled apart, so
-	// files that pass line by line pass here too.
-	Agree(a, b []byte) bool
+	// files that pass line by line pass here too. before is what comes ahead of
+	// a, from where the script that is being made starts.
+	Agree(lines [2]int64, a, b, before []byte) bool
 }
 
 // Effort is the aligner's memory of how its searches have gone. A caller that
@@ -145,7 +146,7 @@ func (al *Aligner) advance() bool {
 	case bytes.Equal(a.text(0), b.text(0)):
 		al.Effort.expected = min(al.Effort.expected+10, bestScore)
 		al.emit(Both)
-	case al.rules.Agree(a.text(0), b.text(0)):
+	case al.agree(offsets{}):
 		al.Effort.expected = max(al.Effort.expected, usualScore)
 		al.emit(Both)
 	case al.isLoneChange():
@@ -154,6 +155,12 @@ func (al *Aligner) advance() bool {
 		al.resynchronise()
 	}
 	return true
+}
+
+func (al *Aligner) agree(at offsets) bool {
+	a, b := &al.sides[0], &al.sides[1]
+	before := a.feed.Ahead()[:a.at(at[0]).start-a.feed.Position().Offset]
+	return al.rules.Agree([2]int64{a.at(at[0]).line, b.at(at[1]).line}, a.text(at[0]), b.text(at[1]), before)
 }
 
 // isLoneChange reports that the lines after the first are the same on both sides.

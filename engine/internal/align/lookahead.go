@@ -8,6 +8,7 @@ import "github.com/ulpscope/ulpscope/engine/internal/lines"
 type entry struct {
 	// The line is bytes start to end of the stream.
 	start, end int64
+	line       int64
 	blanks     int32
 	described  bool
 	features
@@ -25,16 +26,16 @@ type lookahead struct {
 	// entries[head:] are not yet aligned.
 	entries []entry
 	head    int
-	// These are counted from the feed's position: the bytes that entries cover,
+	// These are counted from the feed's position: the bytes and lines that entries cover,
 	// and what has been aligned but not yet taken.
-	seenBytes, usedBytes, usedLines int
-	ended                           bool
+	seenBytes, seenLines, usedBytes, usedLines int
+	ended                                      bool
 	// err ends the side like the end of its stream, until Next reports it.
 	err error
 }
 
 func (l *lookahead) forget() {
-	l.entries, l.head, l.seenBytes, l.ended = l.entries[:0], 0, 0, false
+	l.entries, l.head, l.seenBytes, l.seenLines, l.ended = l.entries[:0], 0, 0, 0, false
 }
 
 func (l *lookahead) at(i int) *entry { return &l.entries[l.head+i] }
@@ -74,7 +75,8 @@ func (l *lookahead) look() {
 			break
 		}
 		l.seenBytes += len(line)
-		if l.keepBlanks || !l.rules.Blank(line) {
+		l.seenLines++
+		if e.line = l.feed.Position().Line + int64(l.seenLines); l.keepBlanks || !l.rules.Blank(l.side, e.line, line) {
 			length = len(line)
 			break
 		}
@@ -105,7 +107,7 @@ func (l *lookahead) makeRoom() {
 func (l *lookahead) described(first, end int) []entry {
 	for i := first; i < end; i++ {
 		if e := l.at(i); !e.described {
-			e.describe(l.rules.Scan(l.side, l.text(i)))
+			e.describe(l.rules.Scan(l.side, e.line, l.text(i)))
 			e.described = true
 		}
 	}
@@ -128,6 +130,7 @@ func (l *lookahead) use() *entry {
 func (l *lookahead) take(dst []byte) []byte {
 	dst = l.feed.Take(dst, l.usedBytes, l.usedLines)
 	l.seenBytes -= l.usedBytes
+	l.seenLines -= l.usedLines
 	l.usedBytes, l.usedLines = 0, 0
 	return dst
 }

@@ -24,7 +24,7 @@ func (al *Aligner) shouldSearch(local *path) bool {
 	// However low their score, pairs that pass are in step.
 	const witnesses = 4
 	for i := 1; i <= witnesses; i++ {
-		if i > local.length || local.ops()[local.length-i] != Both || !al.rules.Agree(al.sides[0].text(local.end[0]-i), al.sides[1].text(local.end[1]-i)) {
+		if i > local.length || local.ops()[local.length-i] != Both || !al.agree(offsets{local.end[0] - i, local.end[1] - i}) {
 			return true
 		}
 	}

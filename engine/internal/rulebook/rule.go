@@ -1,7 +1,7 @@
-// Package rules reads and writes the file that sets tolerances and ignores for
+// Package rulebook reads and writes the file that sets tolerances and ignores for
 // parts of a comparison, and says which rule a line or a number falls under.
 // docs/rules.md describes the format.
-package rules
+package rulebook
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package rules
+package rulebook
 
 import (
 	"fmt"
@@ -150,4 +150,29 @@ func numeral(text string) string {
 		return text
 	}
 	return quote(text)
+}
+
+// LinesLike is a pattern for the lines that start with the same words as
+// this one, whatever their numbers. A line without words stands for itself.
+func LinesLike(line string) string {
+	const enoughWords = 4
+	var parts []string
+	words, end := 0, 0
+	for _, field := range strings.Fields(line) {
+		digit := strings.IndexFunc(field, unicode.IsDigit)
+		fixed, rest := field, ""
+		if digit >= 0 {
+			fixed, rest = strings.TrimRight(field[:digit], "+-."), `\S+`
+		}
+		if parts = append(parts, regexp.QuoteMeta(fixed)+rest); strings.ContainsFunc(fixed, unicode.IsLetter) {
+			words, end = words+1, len(parts)
+		}
+		if words == enoughWords {
+			break
+		}
+	}
+	if words == 0 {
+		return `^\s*` + strings.Join(strings.Fields(regexp.QuoteMeta(line)), `\s+`) + `\s*$`
+	}
+	return `^\s*` + strings.Join(parts[:end], `\s+`)
 }
