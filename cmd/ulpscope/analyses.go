@@ -26,6 +26,7 @@ func analyses() []panes.Analysis {
 		parityAnalysis(),
 		trajectoryAnalysis(),
 		growthAnalysis(),
+		foldersAnalysis(),
 		diffAnalysis(),
 	}
 }

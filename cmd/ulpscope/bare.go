@@ -57,7 +57,7 @@ func (a *app) addBareForms(root *cobra.Command) {
 		if err := checkBareInputs(cmd, args); err != nil {
 			return err
 		}
-		if !wantsDiff {
+		if !wantsDiff && !slices.ContainsFunc(args, isFolder) {
 			return a.analyse(cmd, finding.Request{Inputs: args, Command: append([]string{"ulpscope"}, args...)}, out)
 		}
 		return a.diff(cmd, flags, [2]string(args), out)

@@ -18,11 +18,15 @@ pipe or host:path (read through ssh), and may be compressed with gzip or zstd.
 An --ignore pattern with a wildcard, as in 'time=\S+', skips just what it
 matches. A plain phrase, as in 'Elapsed', skips the lines that hold it.
 
+Two folders are compared file by file, with A as the baseline. A file that only
+one of them has is a failure.
+
 Exit status: 0 pass, 1 fail, 2 trouble, 3 inconclusive.`
 
 const diffExamples = `  ulpscope diff -r 1e-9 -a 1e-14 expected.log run.log
   ulpscope diff --as f32 --ulps 4 cpu.txt gpu.txt
   ulpscope diff --last-digit 1 --ignore Elapsed old.log new.log
+  ulpscope diff -r 1e-9 expected/ output/ --include '*.log' --report junit.xml
   ./simulate | ulpscope diff expected.log.gz - --report diff.html
   ulpscope diff a.log cluster:run/b.log --save run.ulp --embed`
 
@@ -38,7 +42,7 @@ func (a *app) diffCommand() *cobra.Command {
 	var out outputs
 	cmd := &cobra.Command{
 		Use:        "diff A B",
-		Short:      "Compare the numbers in two texts",
+		Short:      "Compare the numbers in two texts, arrays or folders",
 		Long:       diffHelp,
 		Example:    diffExamples,
 		SuggestFor: []string{"compare", "cmp"},
@@ -57,19 +61,28 @@ type diffFlags struct {
 	options numdiff.Options
 	rules   ruleFlags
 	arrays  arrayFlags
+	folders folderFlags
 }
 
 func (f *diffFlags) add(cmd *cobra.Command) {
 	addDiffFlags(cmd, &f.options)
 	f.rules.add(cmd)
 	f.arrays.add(cmd)
+	f.folders.add(cmd)
 }
 
 // diff compares two texts, two arrays or two folders.
 func (a *app) diff(cmd *cobra.Command, flags diffFlags, inputs [2]string, out outputs) error {
+	inputs = withNamesake(inputs)
 	options, err := a.withRules(cmd, flags.rules, flags.options, inputs)
 	if err != nil {
 		return err
+	}
+	if isFolder(inputs[0]) || isFolder(inputs[1]) {
+		return a.diffFolders(cmd, flags, options, inputs, out)
+	}
+	if flags.folders.given() {
+		return usageError(cmd, "--include, --exclude and --shard choose among files, so A and B must be folders")
 	}
 	request, isArrays, err := flags.arrays.request(cmd.Context(), inputs, options)
 	if err == nil && !isArrays {

@@ -1,0 +1,250 @@
+package folders
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/ulpscope/ulpscope/engine"
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/folders/internal/tree"
+	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/internal/lines"
+	"github.com/ulpscope/ulpscope/engine/numdiff"
+)
+
+// A large file is spread over the cores by its own comparison, which takes
+// memory for each, so only a few are compared at once.
+const (
+	largeSize = 4 << 20
+	mostLarge = 2
+)
+
+// comparer compares one pair at a time, on any goroutine.
+type comparer struct {
+	request finding.Request
+	options Options
+	// roots are absolute.
+	roots [2]string
+	// hashes asks for each file's SHA-256.
+	hashes bool
+	large  chan struct{}
+}
+
+// result is what comparing one pair gave.
+type result struct {
+	pair tree.Pair
+	file File
+	// stamps describe the sides that are files.
+	stamps [2]finding.Input
+	// finding is nil unless the numbers were compared.
+	finding    *finding.Finding
+	thresholds []numdiff.Threshold
+	rules []numdiff.RuleUse
+}
+
+func newComparer(request finding.Request) (*comparer, error) {
+	options, err := finding.OptionsOf[Options](request)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := WithOptions(request, options); err != nil {
+		return nil, err
+	}
+	here, err := filepath.Abs(request.Dir)
+	c := &comparer{request: request, options: options, large: make(chan struct{}, mostLarge)}
+	for side, name := range request.Inputs {
+		if c.roots[side] = name; !filepath.IsAbs(name) {
+			c.roots[side] = tree.Join(here, name)
+		}
+	}
+	return c, err
+}
+
+// inputs describes the folders, as yet without their sizes.
+func (c *comparer) inputs() (both [2]finding.Input) {
+	for side, root := range c.roots {
+		if !strings.Contains(root, "..") { // which may follow a link
+			root = filepath.Clean(root)
+		}
+		both[side] = finding.Input{Name: c.request.Inputs[side], Origin: finding.Folder, Path: root}
+	}
+	return both
+}
+
+// nameOf names one side of a pair as the user would, and never so that it could be taken for host:path.
+func (c *comparer) nameOf(side int, name string) string {
+	root := c.request.Inputs[side]
+	if strings.Contains(root, ":") && !filepath.IsAbs(root) {
+		root = "./" + root
+	}
+	return tree.Join(root, name)
+}
+
+func (c *comparer) compare(ctx context.Context, pair tree.Pair) *result {
+	r := &result{pair: pair}
+	set := input.NewSet(input.Options{Dir: c.request.Dir})
+	defer set.Close() //nolint:errcheck // they were only read
+	if err := c.judge(ctx, set, r); err != nil {
+		r.file = newFile(Unreadable, err.Error()+".")
+	}
+	// JSON can't hold the bytes of another encoding.
+	if r.file.Name = pair.Name; !utf8.ValidString(pair.Name) {
+		r.file.Name = finding.Visible(pair.Name)
+	}
+	return r
+}
+
+func (c *comparer) judge(ctx context.Context, set *input.Set, r *result) error {
+	if ignored, err := c.applyFileRules(r); ignored || err != nil {
+		return err
+	}
+	for side, node := range r.pair.Sides {
+		name := c.nameOf(side, r.pair.Name)
+		if node.Kind == tree.Unreadable {
+			return fmt.Errorf("%s: %w", finding.Visible(name), node.Err)
+		}
+		if node.Kind != tree.File {
+			continue
+		}
+		file, err := set.Open(ctx, name)
+		if err == nil {
+			if r.stamps[side] = file.Info(); c.hashes {
+				r.stamps[side], err = set.Describe(ctx, name)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	a, b := r.pair.Sides[0], r.pair.Sides[1]
+	switch {
+	case b.Kind == tree.Absent:
+		r.file = newFile(OnlyInA, "Only in a: b lacks "+describe(a, r.stamps[0])+".")
+	case a.Kind == tree.Absent:
+		r.file = newFile(OnlyInB, "Only in b: a lacks "+describe(b, r.stamps[1])+".")
+	case a != b:
+		r.file = newFile(Failing, "In a it is "+describe(a, r.stamps[0])+", and in b "+describe(b, r.stamps[1])+".")
+	case a.Kind != tree.File:
+		r.file = newFile(Skipped, "On both sides it is "+describe(a, r.stamps[0])+".")
+	default:
+		return c.judgeFiles(ctx, set, r)
+	}
+	return nil
+}
+
+// applyFileRules reports whether a rule ignores the whole file, which then need not even exist on both sides.
+func (c *comparer) applyFileRules(r *result) (ignored bool, err error) {
+	options := c.options.forFile(r.pair.Name)
+	ruling, err := options.RulingFor("")
+	if err != nil {
+		return false, err
+	}
+	if r.rules, err = options.RuleUses(); err != nil || !ruling.Ignore || slices.ContainsFunc(r.rules, isNarrower(ruling)) {
+		return false, err
+	}
+	for i := range r.rules {
+		if slices.Contains(ruling.Matched, r.rules[i].Line) {
+			r.rules[i].Matched++
+		}
+	}
+	r.file = newFile(Skipped, fmt.Sprintf("Ignored by the rule on line %d of %s.", ruling.Rule, options.Rules.Path))
+	return true, nil
+}
+
+// isNarrower picks the rules that judge some part of a file, and so outrank one that ignores the rest.
+func isNarrower(ruling numdiff.Ruling) func(numdiff.RuleUse) bool {
+	return func(u numdiff.RuleUse) bool {
+		return !u.OtherFiles && u.Tolerance != nil && !slices.Contains(ruling.Matched, u.Line)
+	}
+}
+
+func describe(n tree.Node, stamp finding.Input) string {
+	switch n.Kind {
+	case tree.Folder:
+		return "a folder"
+	case tree.Loop:
+		return "a link to the folder " + finding.Plural(int64(n.Up), "level") + " up"
+	case tree.Special:
+		return "a pipe, socket or device"
+	default:
+		return "a file of " + finding.Plural(stamp.Size, "byte")
+	}
+}
+
+func (c *comparer) judgeFiles(ctx context.Context, set *input.Set, r *result) error {
+	if max(r.stamps[0].Size, r.stamps[1].Size) >= largeSize {
+		c.large <- struct{}{}
+		defer func() { <-c.large }()
+	}
+	err := c.judgeNumbers(ctx, set, r, Text)
+	if _, notText := errors.AsType[lines.NotTextError](err); notText {
+		return c.judgeBytes(ctx, set, r)
+	}
+	return err
+}
+
+// requestFor is the request to compare a pair's numbers. A side that lacks the file is empty.
+func (c *comparer) requestFor(pair tree.Pair, _ Form) (finding.Request, error) {
+	names := [2]string{os.DevNull, os.DevNull}
+	for side, node := range pair.Sides {
+		if node.Kind != tree.Absent {
+			names[side] = c.nameOf(side, pair.Name)
+		}
+	}
+	request, err := numdiff.NewRequest(names[0], names[1], c.options.forFile(pair.Name))
+	request.Dir = c.request.Dir
+	return request, err
+}
+
+func runFor(Form) engine.RunFunc { return numdiff.Run }
+
+// fileFigures is what is wanted of the figures of a text or an array.
+type fileFigures struct {
+	Numbers
+	Thresholds    []numdiff.Threshold `json:"thresholds"`
+	Rules []numdiff.RuleUse `json:"rules"`
+	ToleranceUsed finding.Float       `json:"tolerance_used"`
+	Worst         []struct {
+		Rel     finding.Float `json:"rel"`
+		Failing bool          `json:"failing"`
+	} `json:"worst"`
+}
+
+func (c *comparer) judgeNumbers(ctx context.Context, set *input.Set, r *result, form Form) error {
+	request, err := c.requestFor(r.pair, form)
+	if err != nil {
+		return err
+	}
+	found, err := runFor(form)(ctx, request, engine.Env{Inputs: set})
+	if err != nil {
+		return err
+	}
+	figures, err := finding.FiguresOf[fileFigures](found)
+	if err != nil {
+		return err
+	}
+	status := Failing
+	switch {
+	case found.Verdict == finding.Inconclusive:
+		status = Skipped
+	case found.Verdict == finding.Pass && figures.Differing > 0:
+		status = Tolerated
+	case found.Verdict == finding.Pass:
+		status = Equal
+	}
+	found.Inputs = nil // the folders stand for them
+	r.finding, r.thresholds, r.rules, r.file = found, figures.Thresholds, figures.Rules, newFile(status, found.Headline)
+	r.file.Form, r.file.Numbers, r.file.ToleranceUsed = form, figures.Numbers, figures.ToleranceUsed
+	for _, pair := range figures.Worst {
+		if pair.Failing {
+			r.file.FailingRel = max(r.file.FailingRel, pair.Rel)
+		}
+	}
+	return nil
+}

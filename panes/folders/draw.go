@@ -1,0 +1,182 @@
+package folders
+
+import (
+	"strings"
+
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/folders"
+	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/list"
+	"github.com/ulpscope/ulpscope/panes/internal/page"
+	"github.com/ulpscope/ulpscope/panes/internal/styled"
+	"github.com/ulpscope/ulpscope/panes/theme"
+)
+
+const (
+	symbolColumn = iota
+	nameColumn
+	resultColumn
+	headlineColumn = 7
+)
+
+var columns = []list.Column{
+	{}, {Name: "file", Elastic: true}, {Name: "result"},
+	{Name: "failing", Numeric: true, Spare: 1}, {Name: "differing", Numeric: true, Spare: 3}, {Name: "compared", Numeric: true, Spare: 4},
+	{Name: "max rel", Numeric: true, Spare: 2}, {Elastic: true, Spare: 5},
+}
+
+// wideEnough is the width from which each row has room for its file's headline.
+const wideEnough = 140
+
+func (p *pane) explanationHeight() int {
+	switch {
+	case p.height >= 24:
+		return 6
+	case p.height >= 10:
+		return 4
+	}
+	return 0
+}
+
+// listHeight is the number of files on the screen.
+func (p *pane) listHeight() int { return max(p.height-p.explanationHeight()-1, 1) }
+
+// View implements [panes.Pane].
+func (p *pane) View() string {
+	var lines []styled.Line
+	switch {
+	case p.inside != nil && p.height < 2:
+		return p.inside.pane.View()
+	case p.inside != nil:
+		return p.insideRule() + "\n" + p.inside.pane.View()
+	case p.view == summaryView && p.finding != nil:
+		p.layOutSummary()
+		lines = p.summary.Draw(&p.pens, p.search.Pattern, p.width, p.height)
+	case p.view == summaryView || len(p.shown) == 0:
+		lines = page.Message(&p.pens, p.whyNothing(), p.width, p.height)
+	default:
+		p.layOutTable()
+		lines = append(p.table.Window(&p.pens, p.cursor, p.width, p.listHeight()+1), p.explain(p.current())...)
+	}
+	return styled.Screen(lines, p.width, p.height)
+}
+
+func (p *pane) whyNothing() string {
+	switch {
+	case p.finding == nil && p.running:
+		return "Comparing…"
+	case p.finding == nil:
+		return "The run did not finish."
+	case len(p.files) == 0:
+		return "There are no files to compare."
+	}
+	return "No file is " + string(p.filter) + ". f shows the others."
+}
+
+func (p *pane) layOutSummary() {
+	if p.summary.Lines == nil && p.finding != nil {
+		p.summary.Lines = page.Evidence(&p.pens, p.finding.Evidence, p.width)
+	}
+	p.summary.Clamp(p.height)
+}
+
+func (p *pane) layOutTable() {
+	if p.table != nil {
+		return
+	}
+	count := func(n int64) string {
+		if n == 0 {
+			return ""
+		}
+		return finding.Count(n)
+	}
+	rows := make([][]string, len(p.shown))
+	for i, file := range p.shown {
+		rows[i] = []string{"  ", file.Name, file.Status.String(), count(file.Failing), count(file.Differing), count(file.Compared), ""}
+		if p.accepted[file.Name] {
+			rows[i][resultColumn] = "accepted"
+		}
+		if file.MaxRel > 0 {
+			rows[i][headlineColumn-1] = finding.Short(float64(file.MaxRel), 2)
+		}
+		if p.width >= wideEnough {
+			rows[i] = append(rows[i], file.Headline)
+		}
+	}
+	p.table = list.NewTable(columns, rows)
+	p.table.Paint = p.paint
+}
+
+func (p *pane) paint(row, column int, text string, width int) styled.Line {
+	file := p.shown[row]
+	switch column {
+	case symbolColumn:
+		if len(p.marksIn(file.Name)) > 0 {
+			return p.symbol(file).Add(p.pens.Mark, theme.MarkGlyph)
+		}
+		return p.symbol(file)
+	case nameColumn:
+		return page.Highlight(&p.pens, styled.Plain, styled.Tail(finding.Visible(text), width), p.search.Pattern)
+	case resultColumn:
+		if fails(file) && !p.accepted[file.Name] {
+			return styled.Text(p.pens.Fail, text)
+		}
+		return styled.Text(p.pens.Muted, text)
+	case headlineColumn:
+		return styled.Text(p.pens.Muted, text)
+	}
+	return styled.Text(styled.Plain, text)
+}
+
+func (p *pane) symbol(file *folders.File) styled.Line {
+	if file.Status == folders.Tolerated {
+		return p.pens.Glyph(finding.Tolerated)
+	}
+	return page.Verdict(&p.pens, file.Status.Verdict())
+}
+
+func (p *pane) position() string {
+	return finding.Count(int64(p.cursor.Index+1)) + " of " + finding.Count(int64(len(p.shown)))
+}
+
+// explain has the file's headline and the notes on it.
+func (p *pane) explain(file *folders.File) []styled.Line {
+	const aroundTitle = 24
+	title := styled.Tail(finding.Visible(file.Name), max(p.width-aroundTitle, 1))
+	text := file.Headline
+	if margin := file.Margin(); margin != "" {
+		text += " The worst pair uses " + margin + " of the tolerance."
+	}
+	lines := append([]styled.Line{page.Title(&p.pens, title, p.position(), p.width)}, page.Prose(styled.Plain, text, p.width)...)
+	for _, mark := range p.marksIn(file.Name) {
+		lines = append(lines, page.Mark(&p.pens, &mark, p.width)...)
+	}
+	return styled.Fill(lines, p.explanationHeight())
+}
+
+// Rule implements [panes.Ruler]. Over an open file it names that, and a click on it goes back.
+func (p *pane) Rule(width int) string {
+	if file := p.current(); p.inside != nil && file != nil {
+		position := styled.Text(p.pens.Muted, " "+p.position()+" ").Add(p.pens.Rule, "─")
+		name := styled.Tail(finding.Visible(file.Name), max(width/2, 1))
+		crumb := styled.Text(p.pens.Rule, "─ ").Add(p.pens.Muted, "‹ ").Add(p.pens.Strong, name).Space(1).Join(p.symbol(file)).Space(1)
+		room := max(width-position.Width()-2, 1)
+		crumb = crumb.Add(styled.Plain, file.Headline).Cut(room).Space(1)
+		return crumb.Repeat(p.pens.Rule, "─", width-crumb.Width()-position.Width()).Join(position).Cut(width).String()
+	}
+	var status []string
+	if p.running && p.finding != nil {
+		status = append(status, "earlier result")
+	}
+	if p.view == filesView {
+		status = append(status, string(p.filter))
+	}
+	return page.ViewRule(&p.pens, views, p.view, append(status, p.tolerance()), width)
+}
+
+func (p *pane) insideRule() string {
+	if ruler, ok := p.inside.pane.(panes.Ruler); ok {
+		return ruler.Rule(p.width)
+	}
+	return styled.Text(p.pens.Rule, strings.Repeat("─", p.width)).String()
+}
