@@ -56,6 +56,7 @@ func (a *app) analyseFrom(cmd *cobra.Command, inputs *input.Set, out outputs, re
 			return err
 		}
 		session.Entries = append(session.Entries, sessions.NewEntry(f))
+		a.warnOfCases(f)
 	}
 	a.attempt.save = "" // the session has every finding
 	return a.deliver(ctx, &session, out)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -84,6 +85,21 @@ func (a *app) diffFolders(cmd *cobra.Command, flags diffFlags, each numdiff.Opti
 		return usageError(cmd, "%w", err)
 	}
 	return a.analyseDiff(cmd, flags.rules, request, out)
+}
+
+// warnOfCases tells of the first few files that could not be read, as of any other trouble.
+func (a *app) warnOfCases(f *finding.Finding) {
+	const most = 5
+	if f.Verdict != finding.Trouble {
+		return
+	}
+	troubled := slices.DeleteFunc(f.Cases(), func(c finding.Case) bool { return c.Verdict != finding.Trouble })
+	for _, c := range troubled[:min(len(troubled), most)] {
+		a.warn("%s", strings.TrimSuffix(c.Headline, "."))
+	}
+	if more := len(troubled) - most; more > 0 {
+		a.warn("and %s can't be read", finding.Plural(int64(more), "more file"))
+	}
 }
 
 // nameWithin is the name below folder of a file that need not exist, if it lies there.

@@ -60,7 +60,9 @@ func (s *Source) Accept(name string) (*Acceptance, error) {
 	return a, nil
 }
 
-func (a *Acceptance) path(side int) string { return tree.Join(a.source.comparer.roots[side], a.was.pair.Name) }
+func (a *Acceptance) path(side int) string {
+	return tree.Join(a.source.comparer.roots[side], a.was.pair.Name)
+}
 
 // shown is a side's path from the current folder. For the baseline it is the
 // place that would really be written, since a link or a session may lead anywhere.

@@ -45,7 +45,7 @@ type result struct {
 	// finding is nil unless the numbers were compared.
 	finding    *finding.Finding
 	thresholds []numdiff.Threshold
-	rules []numdiff.RuleUse
+	rules      []numdiff.RuleUse
 }
 
 func newComparer(request finding.Request) (*comparer, error) {
@@ -208,7 +208,7 @@ func runFor(Form) engine.RunFunc { return numdiff.Run }
 type fileFigures struct {
 	Numbers
 	Thresholds    []numdiff.Threshold `json:"thresholds"`
-	Rules []numdiff.RuleUse `json:"rules"`
+	Rules         []numdiff.RuleUse   `json:"rules"`
 	ToleranceUsed finding.Float       `json:"tolerance_used"`
 	Worst         []struct {
 		Rel     finding.Float `json:"rel"`

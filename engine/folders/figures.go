@@ -108,11 +108,13 @@ func worse(a, b File) int {
 }
 
 // gravity ranks the failures that no relative difference measures: a NaN or an
-// infinity, then a difference in lines, shape or bytes.
+// infinity, then a difference in lines or shape. Bytes, which may differ by a mere date, come last.
 func (f *File) gravity() int {
 	switch {
 	case f.Status != Failing:
 		return 0
+	case f.Form == Bytes:
+		return -1
 	case f.NonFinite > 0:
 		return 2
 	case f.Failing == 0 || f.TextMismatches+f.OnlyInA+f.OnlyInB > 0:

@@ -9,7 +9,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/folders/internal/tree"
-	"github.com/ulpscope/ulpscope/engine/internal/rulebook"
+	rulebook "github.com/ulpscope/ulpscope/engine/internal/rules"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 )
 
@@ -34,7 +34,9 @@ func newFilter(options Options) (filter, error) {
 }
 
 // covers reports whether glob matches name or a folder that holds it.
-func covers(glob, name string) bool { return rulebook.Glob(strings.TrimSuffix(glob, "/") + "/").Match(name) }
+func covers(glob, name string) bool {
+	return rulebook.Glob(strings.TrimSuffix(glob, "/") + "/").Match(name)
+}
 
 func matchesAny(globs []string, name string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool { return covers(glob, name) })

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"slices"
 
-
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/folders/internal/tree"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
@@ -59,7 +58,9 @@ func (t *tally) add(r *result) {
 	}
 }
 
-func (t *tally) addHash(side int, sum []byte) { subtle.XORBytes(t.hashes[side][:], t.hashes[side][:], sum) }
+func (t *tally) addHash(side int, sum []byte) {
+	subtle.XORBytes(t.hashes[side][:], t.hashes[side][:], sum)
+}
 
 // addFile keeps found, which may be nil, if it is among the worst.
 func (t *tally) addFile(file File, found *finding.Finding) {

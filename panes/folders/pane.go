@@ -42,7 +42,9 @@ func (f filter) keeps(file *folders.File) bool {
 	return f == allFiles || fails(file) || f == differingFiles && file.Status == folders.Tolerated
 }
 
-func fails(file *folders.File) bool { return file.Status.Verdict() != finding.Pass && file.Status != folders.Skipped }
+func fails(file *folders.File) bool {
+	return file.Status.Verdict() != finding.Pass && file.Status != folders.Skipped
+}
 
 type pane struct {
 	// setup has the latest request and theme.

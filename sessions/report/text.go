@@ -159,7 +159,11 @@ func (t *textReport) body(s *section) {
 	if t.options.Full {
 		t.provenance(s)
 	}
-	t.details(s.Children, 1)
+	if len(s.Cases) > 0 {
+		t.details(s.Children, 0) // the tables have each one's headline
+	} else {
+		t.details(s.Children, 1)
+	}
 }
 
 func (t *textReport) evidence(s *section) {
