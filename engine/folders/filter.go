@@ -9,7 +9,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/folders/internal/tree"
-	rulebook "github.com/ulpscope/ulpscope/engine/internal/rules"
+	"github.com/ulpscope/ulpscope/engine/internal/rulebook"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 )
 
