@@ -20,6 +20,7 @@ type csvReader struct {
 	line int
 	// upcoming is what the comments have said since the latest table's rows.
 	upcoming settings
+	held     []heldLine
 	table    *table
 	chains   []*Chain
 	fields   []string
@@ -36,6 +37,8 @@ type table struct {
 	byID            map[string]*growing
 	chains          []*growing
 	rows            int
+	// cells has an element for each of names.
+	cells []cells
 	// adapted says that warm-up's end was marked, and the rows before it dropped.
 	adapted bool
 }
@@ -64,6 +67,9 @@ func (s source) readCSV(text *bufio.Reader) error {
 			return err
 		}
 	}
+	if err := r.release(headerAmong(r.held)); err != nil {
+		return err
+	}
 	if err := r.closeTable(); err != nil {
 		return err
 	}
@@ -79,14 +85,19 @@ func (r *csvReader) take(line string, unended bool) error {
 	switch {
 	case isComment && r.table != nil && isSpreadsheetError(comment):
 		return r.row(line)
+	case isComment && len(r.held) > 0 && isSpreadsheetError(comment):
+		return r.hold(line)
 	case isComment && r.table != nil && strings.TrimSpace(comment) == adaptationEnd:
 		r.table.adapted, r.table.chains, r.table.byID = true, nil, map[string]*growing{}
 	case isComment:
 		r.upcoming.read(comment)
-	case isEmptyRow(line), r.line == 1 && strings.HasPrefix(line, "sep="): // a hint for Excel
+	case isEmptyRow(line), strings.HasPrefix(line, "```"), r.line == 1 && strings.HasPrefix(line, "sep="): // a hint for Excel
+	case r.table == nil && !r.upcoming.fromStan:
+		return r.hold(line)
 	case r.table == nil || line == r.table.header || r.upcoming.fromStan:
+		r.held = nil
 		return r.openTable(line)
-	case unended && r.table.fromStan:
+	case unended && (r.table.fromStan || r.table.lacksLastValue(line)):
 		// Its writer was stopped, perhaps within a number.
 		r.set.note(fmt.Sprintf("Line %d of %s is unfinished, and was left out.", r.line, r.name))
 	default:
@@ -116,8 +127,16 @@ func (r *csvReader) openTable(header string) error {
 	if t.shifted {
 		r.set.note("Indices that count from 0 were raised by one, as Stan has them: x[0] is shown as x[1].")
 	}
+	t.cells = make([]cells, len(t.names))
 	r.table, r.upcoming = t, settings{}
 	return nil
+}
+
+// lacksLastValue reports a row that ends just where a parameter's value should start.
+func (t *table) lacksLastValue(line string) bool {
+	fields := splitFields(nil, line, t.separator)
+	last := len(t.columns) - 1
+	return len(fields) == len(t.columns) && fields[last] == "" && t.columns[last].role == parameter && t.cells[len(t.cells)-1].hasNumber
 }
 
 func (t *table) chain(id string) *growing {
@@ -131,9 +150,9 @@ func (t *table) chain(id string) *growing {
 
 func (r *csvReader) row(line string) error {
 	t := r.table
-	r.fields = splitFields(r.fields[:0], line, t.separator)
-	for len(r.fields) > len(t.columns) && r.fields[len(r.fields)-1] == "" {
-		r.fields = r.fields[:len(r.fields)-1]
+	r.fields = unpadded(splitFields(r.fields[:0], line, t.separator), len(t.columns))
+	if t.rows == 0 && !t.fromStan && isUnits(r.fields) {
+		return nil
 	}
 	if len(r.fields) != len(t.columns) {
 		return r.errorAt(r.line, "the row has %s and the header has %d; %s",
@@ -154,6 +173,12 @@ func (r *csvReader) row(line string) error {
 			continue
 		}
 		x, ok := parseValue(r.fields[i], t.separator != ',')
+		if column.role == parameter && !t.fromStan {
+			if seen := &t.cells[next]; !seen.admit(r.fields[i], x, ok, r.line) {
+				return r.errorAt(seen.line, "%s is \"%s\", which is not a number; correct it, or write NaN", clip(column.name), clip(seen.word))
+			}
+			ok = true
+		}
 		if !ok || i == t.drawAt && math.IsNaN(x) {
 			return r.errorAt(r.line, "%s is \"%s\", which is not a number; %s", clip(column.name), clip(r.fields[i]),
 				r.advice("correct it, or write NaN"))
@@ -176,7 +201,7 @@ func (r *csvReader) advice(usual string) string {
 	if r.table.rows > 0 {
 		return usual
 	}
-	return "a table needs one line of names and then only numbers, so put # before any title or units, and remove any column of text"
+	return "a table needs one line of names and then only numbers, so put # before any title or units"
 }
 
 func (r *csvReader) closeTable() error {
@@ -186,6 +211,9 @@ func (r *csvReader) closeTable() error {
 	}
 	if len(t.chains) == 0 {
 		t.chain("")
+	}
+	if err := r.dropWords(); err != nil {
+		return err
 	}
 	for _, c := range t.chains {
 		if err := r.putInOrder(c); err != nil {

@@ -139,6 +139,27 @@ func TestOddButSoundTables(t *testing.T) {
 	}
 }
 
+func TestWhatSurroundsATableIsLeftOut(t *testing.T) {
+	for text, note := range map[string]string{
+		"Draws of run 7, GPU, final\n\na,b\n1,2\n3,4\n":          "starts on line 3",
+		"My fit\nRun 7\na,b\n1,2\n3,4\n":                         "starts on line 3",
+		"Report,,\nSeed,12,\n,a,b\n0,1,2\n1,3,4\n":               "starts on line 3",
+		"Report;\na;b\n1,0;2,0\n3,0;4,0\n":                       "starts on line 2",
+		"One title line\na b\n1 2\n3 4\n":                        "starts on line 2",
+		"A,title,as,wide\nchain,draw,a,b\n0,0,1,2\n0,1,3,4\n":    "starts on line 2",
+		"a,b\n-,[m/s]\n1,2\n3,4\n":                               "",
+		"```csv\na,b\n1,2\n3,4\n```\n":                           "",
+		"a,backend,b,remark\n1,gpu0,2,\n3,gpu0,4,looks fine\n":   "left out: backend, remark",
+		"name,a,device,b\nfirst,1,gpu,2\nsecond,3,gpu,4":         "left out: name, device",
+		"a,b\n1,2\n3,4\n5,":                                      "Line 4 of f1 is unfinished",
+	} {
+		set, err := load(t, text)
+		if err != nil || set.sketch() != "[a b] [[1 3] [2 4]]" || !strings.Contains(strings.Join(set.Notes, " "), note) {
+			t.Errorf("%q: got %v, %v", text, set, err)
+		}
+	}
+}
+
 func TestBadInputIsNamedByLine(t *testing.T) {
 	whole := zipped(t, "a.json", posteriordb)
 	for _, c := range [][]string{
@@ -151,7 +172,13 @@ func TestBadInputIsNamedByLine(t *testing.T) {
 		{"f1:3: the row has 1 field and the header has 2", "a,b\n1,2\n3"},
 		{`f1:4: b is "2\x1b", which is not a number`, "a,b\n\n1,2\n1,2\x1b\n"},
 		{`f1:3: a is "#NUM!", which is not a number; correct it`, "a,b\n1,2\n#NUM!,2\n"},
-		{"f1:2: the row has 3 fields and the header has 2; a table needs one line of names", "My fit\na b c\n"},
+		{"f1:2: the row has 3 fields and the header has 2; a table needs one line of names", "a,b\n1,2,3\n"},
+		{`f1:2: a is "about 1", which is not a number`, "a,b\nabout 1,2\n3,4\n"},
+		{`f1:3: a is "oops", which is not a number`, "a,b\n1,2\noops,4\n"},
+		{`f1:2: a is "#NUM!"`, "a,b\n#NUM!,2\n#NUM!,4\n"},
+		{`f1:2: b is "tensor(2)"`, "a,b,c\n1,tensor(2),3\n"},
+		{`f1:2: name is "mu", which is not a number; give each parameter a column`, "name,value\nmu,1\ntau,2\n"},
+		{`f1:2: time is "s"`, "time,heat\ns,K\n1,2\n"},
 		{"f1:2: the row doesn't say which chain", "chain,x\n,1\n"},
 		{"f1:2: draw is \"NA\"", "draw,x\nNA,1\n"},
 		{"f1:4: draw 0 of this chain was already on line 2", "chain,draw,school,x\n0,0,1,1\n1,0,1,1\n0,0,2,1\n"},

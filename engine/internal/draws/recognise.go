@@ -3,7 +3,6 @@ package draws
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -19,10 +18,7 @@ func Recognise(head []byte) bool {
 		if line = strings.TrimSpace(line); isEmptyRow(line) || line[0] == '#' || strings.HasPrefix(line, "sep=") {
 			continue
 		}
-		header := splitFields(nil, line, separatorOf(line))
-		l, err := layoutOf(header, false)
-		placed := l.find(chainID) >= 0 && max(l.find(drawInChain), l.find(drawOverall)) >= 0
-		return err == nil && (placed || slices.Contains(header, "lp__"))
+		return namesChains(line)
 	}
 	return false
 }
