@@ -17,7 +17,7 @@ type flaw struct {
 }
 
 func (c *comparison) findFlaws() {
-	for _, find := range []func() flaw{c.emptiness, c.copies, c.stillness, c.lengths} {
+	for _, find := range []func() flaw{c.emptiness, c.copies, c.overlap, c.stillness, c.lengths, c.strays} {
 		if f := find(); f.text != "" {
 			c.flaws = append(c.flaws, f)
 		}
@@ -129,16 +129,20 @@ func sameDraws(parameters []*parameter, x, y chainAt) bool {
 	return moves >= enoughMoves
 }
 
-// movesAlike allows for printing to six digits, where that is small beside the moves.
+// printing is the relative difference that printing to six digits can make.
+const printing = 1e-5
+
+func printAlike(x, y float64) bool { return math.Abs(x-y) <= printing*math.Abs(x) }
+
+// movesAlike allows for printing, where that is small beside the moves.
 func movesAlike(x, y []float64) (moves int, same bool) {
-	const printing, small = 1e-5, 0.01
+	const small = 0.01
 	var travel, gaps float64
 	for i := range min(len(x), len(y)) {
-		gap := math.Abs(x[i] - y[i])
-		if gap > printing*math.Abs(x[i]) {
+		if !printAlike(x[i], y[i]) {
 			return 0, false
 		}
-		if gaps += gap; i > 0 && x[i] != x[i-1] {
+		if gaps += math.Abs(x[i] - y[i]); i > 0 && x[i] != x[i-1] {
 			moves, travel = moves+1, travel+math.Abs(x[i]-x[i-1])
 		}
 	}

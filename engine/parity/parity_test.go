@@ -56,6 +56,15 @@ func truncate(length int, chains ...*draws.Chain) {
 	}
 }
 
+// rearrange gives one side the other's draws, changed alike in every parameter.
+func rearrange(from, to Chains, change func([]float64) []float64) {
+	for c, chain := range from.Set.Chains {
+		for i, values := range chain.Values {
+			to.Set.Chains[c].Values[i] = change(slices.Clone(values))
+		}
+	}
+}
+
 func oneChain(side Chains, index int) Chains {
 	return Chains{Set: &draws.Set{Chains: side.Set.Chains[index : index+1]}}
 }
@@ -110,6 +119,17 @@ func TestVerdicts(t *testing.T) {
 			remap(b, 0, func(x float64) float64 { return roundTo(x, 6) })
 		}, Options{}, doubt, "identical draws"},
 		{"one chain shared", func(a, b Chains) { b.Set.Chains[3] = a.Set.Chains[0] }, Options{}, doubt, "not independent"},
+		{"trimmed copy", func(a, b Chains) { rearrange(a, b, func(x []float64) []float64 { return x[100:] }) }, Options{}, doubt, "100% of b's draws are the other side's too"},
+		{"reversed copy, as printed", func(a, b Chains) {
+			rearrange(b, a, func(x []float64) []float64 { slices.Reverse(x); return x[:500] })
+			remap(a, 0, func(x float64) float64 { return roundTo(x, 6) })
+		}, Options{Parameters: []string{"x[1]"}}, doubt, "100% of a's draws"},
+		{"close by chance", func(a, b Chains) { offset(a, 0, 50); offset(b, 0, 50) }, Options{Parameters: []string{"x[1]"}}, pass, "agree"},
+		{"rare garbage", func(_, b Chains) {
+			for i := range 12 {
+				b.Set.Chains[i%4].Values[1][50*i] = 1e6
+			}
+		}, Options{}, doubt, "In b, x[2] leaps 12 times far beyond all of a's draws"},
 		{"one chain twice", func(a, b Chains) { a.Set.Chains[3] = a.Set.Chains[0]; offset(b, 0, 0.3) }, Options{}, doubt, "not independent"},
 		{"unfinished", func(_, b Chains) { b.Set.Chains[1].Draws = 1001 }, Options{}, doubt, "has 1,000 draws of the 1,001"},
 		{"cut short", func(_, b Chains) { truncate(990, b.Set.Chains[3]) }, Options{}, doubt, "b's chain 4 has 990"},
