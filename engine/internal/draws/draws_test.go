@@ -141,17 +141,17 @@ func TestOddButSoundTables(t *testing.T) {
 
 func TestWhatSurroundsATableIsLeftOut(t *testing.T) {
 	for text, note := range map[string]string{
-		"Draws of run 7, GPU, final\n\na,b\n1,2\n3,4\n":          "starts on line 3",
-		"My fit\nRun 7\na,b\n1,2\n3,4\n":                         "starts on line 3",
-		"Report,,\nSeed,12,\n,a,b\n0,1,2\n1,3,4\n":               "starts on line 3",
-		"Report;\na;b\n1,0;2,0\n3,0;4,0\n":                       "starts on line 2",
-		"One title line\na b\n1 2\n3 4\n":                        "starts on line 2",
-		"A,title,as,wide\nchain,draw,a,b\n0,0,1,2\n0,1,3,4\n":    "starts on line 2",
-		"a,b\n-,[m/s]\n1,2\n3,4\n":                               "",
-		"```csv\na,b\n1,2\n3,4\n```\n":                           "",
-		"a,backend,b,remark\n1,gpu0,2,\n3,gpu0,4,looks fine\n":   "left out: backend, remark",
-		"name,a,device,b\nfirst,1,gpu,2\nsecond,3,gpu,4":         "left out: name, device",
-		"a,b\n1,2\n3,4\n5,":                                      "Line 4 of f1 is unfinished",
+		"Draws of run 7, GPU, final\n\na,b\n1,2\n3,4\n":        "starts on line 3",
+		"My fit\nRun 7\na,b\n1,2\n3,4\n":                       "starts on line 3",
+		"Report,,\nSeed,12,\n,a,b\n0,1,2\n1,3,4\n":             "starts on line 3",
+		"Report;\na;b\n1,0;2,0\n3,0;4,0\n":                     "starts on line 2",
+		"One title line\na b\n1 2\n3 4\n":                      "starts on line 2",
+		"A,title,as,wide\nchain,draw,a,b\n0,0,1,2\n0,1,3,4\n":  "starts on line 2",
+		"a,b\n-,[m/s]\n1,2\n3,4\n":                             "",
+		"```csv\na,b\n1,2\n3,4\n```\n":                         "",
+		"a,backend,b,remark\n1,gpu0,2,\n3,gpu0,4,looks fine\n": "left out: backend, remark",
+		"name,a,device,b\nfirst,1,gpu,2\nsecond,3,gpu,4":       "left out: name, device",
+		"a,b\n1,2\n3,4\n5,":                                    "Line 4 of f1 is unfinished",
 	} {
 		set, err := load(t, text)
 		if err != nil || set.sketch() != "[a b] [[1 3] [2 4]]" || !strings.Contains(strings.Join(set.Notes, " "), note) {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -18,7 +19,25 @@ import (
 const fewestDigits = 6
 
 // Against replays a trace on a backend. The backend is side a, and the trace side b.
-func Against(ctx context.Context, side *model.Side, t *Trace) (_ *finding.Finding, err error) {
+func Against(ctx context.Context, side *model.Side, t *Trace) (*finding.Finding, error) {
+	result, err := replay(ctx, side, t)
+	last := len(t.Rows) - 1
+	if err != nil || result.Verdict == finding.Pass || !t.unended || last == 0 {
+		return result, err
+	}
+	whole := *t
+	whole.Rows = t.Rows[:last]
+	before, err := replay(ctx, side, &whole)
+	if err != nil || before.Verdict != finding.Pass {
+		return result, err
+	}
+	before.Evidence.Notes = append(before.Evidence.Notes, "With that line: "+result.Headline)
+	before.Verdict, before.Headline = finding.Inconclusive, fmt.Sprintf("%s may be cut off: its last line, %s, has no end and doesn't agree. All before it does.",
+		t.Name, finding.Count(int64(t.Rows[last].Line)))
+	return before, nil
+}
+
+func replay(ctx context.Context, side *model.Side, t *Trace) (_ *finding.Finding, err error) {
 	reference, err := side.Open(ctx, 1)
 	if err != nil {
 		return nil, err
@@ -44,6 +63,9 @@ func Against(ctx context.Context, side *model.Side, t *Trace) (_ *finding.Findin
 	if f.Explanations, err = e.explain(); err != nil {
 		return nil, err
 	}
+	if f.Steps == 0 {
+		f.Explanations = slices.DeleteFunc(f.Explanations, func(x Explanation) bool { return x.Cause == Rounding })
+	}
 	f.Identical = f.Steps > 0 && !f.Step.Differ() && len(f.Explanations) == 0
 	if err := f.addSlopes(ctx, side, start.Position, want.Gradient, start.Gradient); err != nil {
 		return nil, err
@@ -57,6 +79,9 @@ func Against(ctx context.Context, side *model.Side, t *Trace) (_ *finding.Findin
 		result.Evidence.Notes = append(result.Evidence.Notes, "These columns were not used: "+listed(t.ignored, 8)+".")
 	}
 	f.addEvidence(result, "At the worst of all steps, each taken from the trace's state before")
+	if f.Cause == Unexplained {
+		result.Evidence.Notes = append(result.Evidence.Notes, "Check that the data are the same, and that q has, in this order, the model's "+Parameters(e.names)+".")
+	}
 	return result, result.SetFigures(f)
 }
 
@@ -70,7 +95,11 @@ func (f *Figures) judgeTrace(t *Trace) (finding.Verdict, string) {
 	case f.Identical:
 		return finding.Pass, fmt.Sprintf("%s has the bits of %s in %s.", t.Name, f.A.Backend, steps)
 	case t.digits < fewestDigits:
-		return finding.Inconclusive, fmt.Sprintf("%s agrees with %s as far as its %s can show; print 17.", t.Name, f.A.Backend, finding.Plural(int64(t.digits), "digit"))
+		text := fmt.Sprintf("%s agrees with %s as far as its %s can show; print 17.", t.Name, f.A.Backend, finding.Plural(int64(t.digits), "digit"))
+		if f.Cause == Rounding {
+			f.Explanations[0].Text = text
+		}
+		return finding.Inconclusive, text
 	case f.Cause == Precision:
 		return finding.Inconclusive, f.Explanations[0].Text + " Whether that matters is for parity to say, from its draws."
 	case f.Cause == Offset:

@@ -162,7 +162,7 @@ func (e *examiner) explain() ([]Explanation, error) {
 	var ofGradient, ofSteps *Explanation
 	gradientFits := missing.fromGradientToo
 	if !gradientFits {
-		ofGradient, gradientFits = e.firstOf(e.sameGradient, e.lateGradient, e.scaledGradient)
+		ofGradient, gradientFits = e.firstOf(e.sameGradient, e.lateGradient, e.scaledGradient, e.gradientWithoutJacobian)
 	}
 	if !logPFits {
 		ofLogP = e.unexplained(logDensity, logDensity+1, Unexplained, "and no offset, lag, factor or missing term explains it")
@@ -176,8 +176,8 @@ func (e *examiner) explain() ([]Explanation, error) {
 	}
 	// A gradient that is reported wrongly would put the blame on the integrator too.
 	if ofGradient == nil {
-		if _, fits := e.firstOf(func(l level) (*Explanation, bool) { return nil, e.misstep(l) == nil }); !fits {
-			ofSteps = e.misstep(coarse)
+		if _, fits := e.firstOf(func(l level) (*Explanation, bool) { return nil, e.misstep(l, leapfrog) == nil }); !fits {
+			ofSteps = e.explainSteps()
 		}
 	}
 	var found []Explanation
@@ -201,7 +201,7 @@ func (e *examiner) gaps() *Gaps {
 	for _, row := range e.usable {
 		want := e.Rows[row].State
 		if e.Rows[row].Step > 0 && e.want[row-1] != nil {
-			want = e.follow(row)
+			want = e.follow(row, leapfrog)
 		}
 		want.LogDensity, want.Gradient = e.want[row][logDensity], e.want[row][1:]
 		gaps.Add(e.names, &want, &e.Rows[row].State)
@@ -238,45 +238,4 @@ func (e *examiner) unexplained(from, to int, cause Cause, remark string) *Explan
 		}
 	}
 	return e.say(Unexplained, finding.Fail, "results are not the model's.")
-}
-
-// follow is the position and momentum that a row should have, from the row before and the trace's own gradients.
-func (e *examiner) follow(row int) backend.State {
-	from, to, next := &e.Rows[row-1], &e.Rows[row], backend.NewState(len(e.names))
-	half := to.StepSize / 2
-	for i, m := range to.InverseMetric {
-		midway := from.Momentum[i] + float64(half*from.Gradient[i])
-		next.Position[i] = from.Position[i] + float64(to.StepSize*float64(m*midway))
-		next.Momentum[i] = midway + float64(half*to.Gradient[i])
-	}
-	return next
-}
-
-// misstep finds the first row that is not a leapfrog step from the one before.
-func (e *examiner) misstep(l level) *Explanation {
-	r, _ := e.resolution(l)
-	// product is how finely x×y is known.
-	product := func(x, ofX, y float64) float64 { return float64(ofX*math.Abs(y)) + float64(math.Abs(x)*r.of(y)) }
-	for row := range e.Rows {
-		if e.Rows[row].Step == 0 || !isFinite(&e.Rows[row-1].State) {
-			continue
-		}
-		from, to, want := &e.Rows[row-1], &e.Rows[row], e.follow(row)
-		size, half := to.StepSize, to.StepSize/2
-		for i, m := range to.InverseMetric {
-			midway := from.Momentum[i] + float64(half*from.Gradient[i])
-			ofMidway := r.of(from.Momentum[i]) + product(half, r.of(size), from.Gradient[i])
-			ofPosition := r.of(from.Position[i]) + r.of(want.Position[i]) + product(float64(m*midway), product(midway, ofMidway, m), size)
-			ofMomentum := ofMidway + r.of(want.Momentum[i]) + product(half, r.of(size), to.Gradient[i])
-			for _, c := range []struct {
-				couple
-				slack float64
-			}{{couple{"position", want.Position[i], to.Position[i]}, ofPosition}, {couple{"momentum", want.Momentum[i], to.Momentum[i]}, ofMomentum}} {
-				if finite(c.a) && !(math.Abs(c.a-c.b) <= margin*c.slack) {
-					return e.say(Integrator, finding.Fail, "%s of %s is %v %s, but a leapfrog step from the state before gives %v.", c.name, e.names[i], c.b, e.place(row), c.a)
-				}
-			}
-		}
-	}
-	return nil
 }

@@ -170,7 +170,7 @@ func (f *Figures) judge(oneBackend, allowRounding bool) (finding.Verdict, string
 func (f *Figures) extent(couples []couple) string {
 	differing := slices.DeleteFunc(slices.Clone(couples), couple.same)
 	if len(differing) == 0 {
-		return "the steps from this point"
+		return "the steps from this point, though not at the point itself"
 	}
 	worst := slices.MaxFunc(differing, func(a, b couple) int { return cmp.Compare(a.gap(), b.gap()) })
 	return fmt.Sprintf("%s of %s at this point, most in %s: %s",

@@ -66,7 +66,7 @@ func (m *missingTerm) find(e *examiner, l level) (*Explanation, bool) {
 		}
 	}
 	subject, verb := "log density", [2]string{"lacks", "has an extra copy of"}
-	if m.fromGradientToo = e.gradientLacks(l, &best); m.fromGradientToo {
+	if m.fromGradientToo = e.gradientLacks(l, &best, []int{e.usable[0], e.usable[len(e.usable)-1]}); m.fromGradientToo {
 		subject, verb = "log density and gradient", [2]string{"lack", "have an extra copy of"}
 	}
 	what := "the Jacobian of the parameters' transforms"
@@ -118,13 +118,20 @@ func (e *examiner) suspects(l level) []suspect {
 	return suspects
 }
 
-// gradientLacks holds the gradient's error against the suspect's slope along one direction, in the first row and the last.
-func (e *examiner) gradientLacks(l level, s *suspect) bool {
+// gradientWithoutJacobian is a common fault of a gradient that is written by hand.
+func (e *examiner) gradientWithoutJacobian(l level) (*Explanation, bool) {
+	// Where the Jacobian's slope is within the slack, any small error would fit.
+	fits := len(e.side.Model.Jacobian) > 0 && len(e.offElements(coarse)) > 0 && e.gradientLacks(l, &suspect{sign: 1}, e.usable)
+	return e.say(MissingTerm, finding.Fail, "gradient lacks the Jacobian of the parameters' transforms."), fits
+}
+
+// gradientLacks holds the gradient's error against the suspect's slope along one direction, in some rows.
+func (e *examiner) gradientLacks(l level, s *suspect, rows []int) bool {
 	const tolerance = 1e-3
 	if len(e.offElements(l)) == 0 {
 		return false
 	}
-	return all([]int{e.usable[0], e.usable[len(e.usable)-1]}, func(row int) bool {
+	return all(rows, func(row int) bool {
 		// No one step suits every scale and precision.
 		for _, step := range []float64{1e-3, 1e-5, 1e-7} {
 			ahead, behind := slices.Clone(e.Rows[row].Position), slices.Clone(e.Rows[row].Position)

@@ -26,6 +26,8 @@ type Trace struct {
 	printed resolution
 	digits  int
 	ignored []string
+	// unended says that the last row has no newline, so its last number may be cut.
+	unended bool
 }
 
 const (
@@ -64,6 +66,12 @@ func ReadTrace(name string, text io.Reader, names []string) (*Trace, error) {
 	r := traceReader{Trace: &Trace{Name: name}, names: names, unit: slices.Repeat([]float64{1}, len(names))}
 	scanner := bufio.NewScanner(text)
 	scanner.Buffer(nil, lines.MaxLength)
+	ended := true
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		length, line, err := bufio.ScanLines(data, atEOF)
+		ended = length == 0 || data[length-1] == '\n'
+		return length, line, err
+	})
 	number, titles := 0, 0
 	for scanner.Scan() {
 		number++
@@ -78,7 +86,7 @@ func ReadTrace(name string, text io.Reader, names []string) (*Trace, error) {
 		case r.header == nil:
 			err = r.readHeader(line)
 		default:
-			err = r.readRow(line, number)
+			err, r.unended = r.readRow(line, number), !ended
 		}
 		if err != nil && scanner.Err() == nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, number, err)

@@ -16,6 +16,7 @@ type stranger struct {
 	format                               string
 	constants, late, noJacobian, euler   bool
 	single, lateGradient, hidesItsMetric bool
+	noJacobianInGradient                 bool
 }
 
 func (s stranger) density(q [2]float64) (logp float64, gradient [2]float64) {
@@ -26,6 +27,9 @@ func (s stranger) density(q [2]float64) (logp float64, gradient [2]float64) {
 	logp, gradient = -mu*mu/50-sigma, [2]float64{-mu / 25, -sigma}
 	if !s.noJacobian {
 		logp, gradient[1] = logp+q[1], gradient[1]+1
+	}
+	if s.noJacobianInGradient {
+		gradient[1]--
 	}
 	for _, y := range []float64{1.2, 0.3, -0.4, 2.1, 0.9, 1.7, -1.1, 0.5, 4.6, 0.1, 1.4, 0.7} {
 		z := (y - mu) / sigma
@@ -102,7 +106,8 @@ func TestAStrangersTraces(t *testing.T) {
 			{stranger{lateGradient: true}, finding.Fail, Lag, "gradient is one step late"},
 			{stranger{noJacobian: true, constants: true}, finding.Fail, MissingTerm, "log density and gradient lack the Jacobian"},
 			{stranger{euler: true}, finding.Fail, Integrator, "position of mu is"},
-			{stranger{hidesItsMetric: true}, finding.Fail, Integrator, "on line 3, but a leapfrog step"},
+			{stranger{hidesItsMetric: true}, finding.Fail, Integrator, "Every step fits a diagonal metric that the trace doesn't give"},
+			{stranger{noJacobianInGradient: true}, finding.Fail, MissingTerm, "t.csv's gradient lacks the Jacobian"},
 		} {
 			t.Run(format, func(t *testing.T) {
 				c.format = format
@@ -113,6 +118,57 @@ func TestAStrangersTraces(t *testing.T) {
 	}
 	result, f := against(t, side, stranger{format: "%v", single: true}.trace())
 	expect(t, result, f, finding.Inconclusive, Precision, "float32")
+}
+
+// The model has one parameter, so that each mistake can be written as its maker would.
+func TestTheUsualMistakesOfAnIntegratorAreNamed(t *testing.T) {
+	side := on(t, modeltest.Compile(t, "parameters { real x; } model { x ~ normal(0, 1); }", "{}"), "cpu")
+	const m = 0.3
+	leap := func(q, p, eps, m, before, after float64) (float64, float64) {
+		p += before * eps * -q
+		q += eps * m * p
+		return q, p + after*eps*-q
+	}
+	for words, step := range map[string]func(q, p, eps float64, first bool) (float64, float64){
+		"two whole kicks":                func(q, p, eps float64, _ bool) (float64, float64) { return leap(q, p, eps, m, 1, 1) },
+		"kick of the momentum before":    func(q, p, eps float64, _ bool) (float64, float64) { return leap(q, p, eps, m, 1, 0) },
+		"kick of the momentum after":     func(q, p, eps float64, _ bool) (float64, float64) { return leap(q, p, eps, m, 0, 1) },
+		"without its second half":        func(q, p, eps float64, _ bool) (float64, float64) { return leap(q, p, eps, m, 0.5, 0) },
+		"against the gradient":           func(q, p, eps float64, _ bool) (float64, float64) { return leap(q, p, eps, m, -0.5, -0.5) },
+		"Euler":                          func(q, p, eps float64, _ bool) (float64, float64) { return q + eps*m*p, p - eps*q },
+		"negative for a step backwards":  func(q, p, eps float64, _ bool) (float64, float64) { return leap(q, p, -eps, m, 0.5, 0.5) },
+		"metric in place of its inverse": func(q, p, eps float64, _ bool) (float64, float64) { return leap(q, p, eps, 1/m, 0.5, 0.5) },
+		"square root":                    func(q, p, eps float64, _ bool) (float64, float64) { return leap(q, p, eps, math.Sqrt(m), 0.5, 0.5) },
+		"leaves out inv_metric":          func(q, p, eps float64, _ bool) (float64, float64) { return leap(q, p, eps, 1, 0.5, 0.5) },
+		"written before the second half": func(q, p, eps float64, first bool) (float64, float64) {
+			if !first {
+				p -= eps / 2 * q
+			}
+			return leap(q, p, eps, m, 0.5, 0)
+		},
+		"": func(q, p, eps float64, _ bool) (float64, float64) { return leap(q, p, eps, m, 0.4, 0.6) },
+	} {
+		for _, format := range []string{"%v", "%.7g"} {
+			text, q, p := "step,eps,logp,q,p,grad,inv_metric\n", 0.7, 1.1
+			for k := range 8 {
+				text += fmt.Sprintf("%d,0.2"+strings.Repeat(","+format, 5)+"\n", k, -q*q/2, q, p, -q, m)
+				q, p = step(q, p, 0.2, k == 0)
+			}
+			result, f := against(t, side, text)
+			if expect(t, result, f, finding.Fail, Integrator, words); strings.Contains(result.Headline, "Every step fits") != (words != "") {
+				t.Error(result.Headline)
+			}
+		}
+	}
+}
+
+func TestACutLastNumberIsNotBlamedOnTheSampler(t *testing.T) {
+	side := normal(t)
+	whole := strings.NewReplacer(",x\n", "\n", ",note\n", "\n").Replace(stranger{format: "%v"}.trace())
+	result, f := against(t, side, whole[:len(whole)-2])
+	expect(t, result, f, finding.Inconclusive, Rounding, "may be cut off: its last line, 25, has no end")
+	result, f = against(t, side, whole[:len(whole)-2]+"\n")
+	expect(t, result, f, finding.Fail, Integrator, "on line 25")
 }
 
 func TestATraceThatShowsLittleDoesNotPass(t *testing.T) {
