@@ -59,7 +59,11 @@ func Compare(ctx context.Context, parameters []Parameter, limits Limits, progres
 			return result, err
 		}
 	} else {
-		result, rank = everyPair(len(parameters)), remembered(len(parameters), rank)
+		result = everyPair(len(parameters))
+	}
+	// Among more parameters than this, few are in two of the pairs.
+	if len(parameters) <= 2*len(result.Tested) {
+		rank = remembered(len(parameters), rank)
 	}
 	return result, parallel.For(ctx, len(result.Tested), func(i int) {
 		pair := &result.Tested[i]
