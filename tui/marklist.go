@@ -157,13 +157,17 @@ func (l *markList) inFull(mark sessions.Mark) []string {
 		at := slices.IndexFunc(row.Lines, func(line finding.Line) bool {
 			return line.Input == mark.Place.Input && line.Number == mark.Place.Line
 		})
-		if at < 0 {
+		if at < 0 && (mark.Place.Key == "" || len(row.Lines) == 0) {
 			continue
 		}
+		at = max(at, 0)
 		// The marked span's partner on another side is the one in the same position.
 		span := slices.IndexFunc(row.Lines[at].Spans, func(s finding.Span) bool { return s.Column == mark.Place.Column })
 		for _, line := range row.Lines {
 			lead := m.theme.Muted.Render(" "+finding.SideName(line.Input)+" "+finding.Count(line.Number)) + "  "
+			if line.Number == 0 {
+				lead = " "
+			}
 			lines = append(lines, widget.Cut(lead+l.quote(line, span, m.width-widget.Width(lead)), m.width))
 		}
 	}

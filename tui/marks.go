@@ -9,6 +9,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/panes"
@@ -52,9 +53,25 @@ func (m *model) markHere() (mark sessions.Mark, exists bool) {
 		}
 	}
 	return sessions.Mark{
-		ID: sessions.NewID(), Entry: t.entry.ID, Place: here.Place, Evidence: here.Evidence,
+		ID: sessions.NewID(), Entry: t.entry.ID, Place: here.Place, Evidence: quoteOf(here),
 		Author: m.author, Created: time.Now().UTC(), Basis: t.basis(),
 	}, false
+}
+
+// quoteOf is a selection's evidence. A place that is no line, and has none, quotes the text that would be copied.
+func quoteOf(here panes.Selection) finding.Excerpt {
+	const mostLines, width = 16, 72
+	if here.Place.Key == "" || len(here.Evidence.Rows) > 0 {
+		return here.Evidence
+	}
+	var quote finding.Excerpt
+	text := strings.ReplaceAll(strings.TrimPrefix(here.Text, here.Place.Label+"\n"), "\t", "  ")
+	for line := range strings.Lines(ansi.Wordwrap(text, width, "")) {
+		if len(quote.Rows) < mostLines {
+			quote.Rows = append(quote.Rows, finding.ExcerptRow{Index: int64(len(quote.Rows)), Lines: []finding.Line{{Text: strings.TrimSuffix(line, "\n")}}})
+		}
+	}
+	return quote
 }
 
 // basis is the run whose rows the tab shows.

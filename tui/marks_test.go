@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/panes"
 	"github.com/ulpscope/ulpscope/sessions"
 )
 
@@ -33,6 +34,13 @@ func TestMarkList(t *testing.T) {
 	if marks := s.m.hub.store.Snapshot().Marks; len(marks) != 1 || marks[0].Note != "second" || marks[0].Author != "owner" {
 		t.Errorf("the session has %+v", marks)
 	}
+}
+
+func TestAMarkOnNoLineQuotesThePanesText(t *testing.T) {
+	s := newLab(t).run(request("")).settle()
+	here := panes.Selection{Place: finding.Place{Key: "step:7", Label: "step 7"}, Text: "step 7\nx\t1.5\t1.25\ny\t2\t3"}
+	s.m.setMarks([]sessions.Mark{{ID: "m", Entry: s.m.tab().entry.ID, Place: here.Place, Evidence: quoteOf(here)}})
+	s.press("'").expect("x 1.5 1.25", "y 2 3").lacks("a 0")
 }
 
 func TestTypingWaitsForTheCursor(t *testing.T) {

@@ -290,7 +290,14 @@ func optionsOf(f *finding.Finding) []string {
 	if len(words) == 2 {
 		return nil // a command alone, such as demo, has none
 	}
-	for _, known := range slices.Concat([]string{"ulpscope", f.Kind, "--"}, f.Request.Inputs) {
+	inputs := slices.Clone(f.Request.Inputs)
+	// The first input may follow a switch. A later one that follows a flag is its value, and the flag goes with it.
+	for i := len(inputs) - 1; i > 0; i-- {
+		if at := slices.Index(words, inputs[i]); at > 0 && strings.HasPrefix(words[at-1], "--") && words[at-1] != "--" {
+			words, inputs = slices.Delete(words, at-1, at+1), slices.Delete(inputs, i, i+1)
+		}
+	}
+	for _, known := range slices.Concat([]string{"ulpscope", f.Kind, "--"}, inputs) {
 		if at := slices.Index(words, known); at >= 0 {
 			words = slices.Delete(words, at, at+1)
 		}
@@ -364,6 +371,9 @@ func originOf(entry sessions.Entry) []finding.Fact {
 
 func newMark(m sessions.Mark, in *section) mark {
 	made := mark{Section: in, Evidence: pointOut(in.quote(m.Evidence), m.Evidence, m.Place), Byline: joinGiven(", ", finding.Visible(m.Author), timeText(m.Created))}
+	if m.Place.Key != "" && !slices.ContainsFunc(m.Evidence.Rows, func(row finding.ExcerptRow) bool { return len(row.Lines) != 1 || row.Lines[0].Number != 0 }) {
+		made.Evidence = made.Evidence.withoutSides() // it is the pane's own text
+	}
 	made.Place = finding.Visible(m.Place.Label)
 	if m.Place.Line > 0 {
 		name := finding.SideName(m.Place.Input)
