@@ -18,50 +18,80 @@ const (
 	maxBackground  = 200
 )
 
-func (r *run) divergences(side int) Divergences {
+// survey is where one side's divergent transitions lie.
+type survey struct {
+	Divergences
+	kept []divergence
+	// places has each parameter's value at each of kept, and gatherings what those show.
+	places     [][]float64
+	gatherings []Gathering
+}
+
+// divergences places both sides' in the same parameters, so that they can be compared.
+func (r *run) divergences() (a, b Divergences) {
+	surveys := [2]survey{r.survey(0), r.survey(1)}
+	clarity := make([]float64, len(r.model.Names))
+	order := make([]int, len(clarity))
+	for parameter := range order {
+		order[parameter] = parameter
+		for _, s := range surveys {
+			if s.Count > 0 {
+				clarity[parameter] += s.gatherings[parameter].clarity()
+			}
+		}
+	}
+	slices.SortStableFunc(order, func(x, y int) int { return cmp.Compare(clarity[y], clarity[x]) })
+	order = order[:min(len(order), maxGatherings)]
+	return surveys[0].within(order), surveys[1].within(order)
+}
+
+func (r *run) survey(side int) survey {
 	c := &r.chains[side]
 	set := c.all.Set()
-	d := Divergences{Draws: len(set.Chains) * r.plan.Draws}
+	s := survey{Divergences: Divergences{Draws: len(set.Chains) * r.plan.Draws}, kept: slices.Concat(c.divergent...)}
 	for _, chain := range set.Chains {
 		for _, flag := range chain.Divergent {
-			d.Count += int(flag)
+			s.Count += int(flag)
 		}
 	}
-	if d.Count == 0 {
-		d.Summary = fmt.Sprintf("None of %s diverged.", finding.Plural(int64(d.Draws), "transition"))
-		return d
+	if s.Count == 0 {
+		s.Summary = fmt.Sprintf("None of %s diverged.", finding.Plural(int64(s.Draws), "transition"))
+		return s
 	}
-	// places has each parameter's value at each divergence.
-	kept, outputs := slices.Concat(c.divergent...), c.all.Outputs()
-	places, values := make([][]float64, len(set.Names())), make([]float64, len(set.Names()))
-	for _, one := range kept {
+	outputs, values := c.all.Outputs(), make([]float64, len(set.Names()))
+	s.places = make([][]float64, len(values))
+	for _, one := range s.kept {
 		outputs.Evaluate(one.brink, values)
 		for parameter, x := range values {
-			places[parameter] = append(places[parameter], x)
+			s.places[parameter] = append(s.places[parameter], x)
 		}
 	}
-	type ranked struct {
-		Gathering
-		places []float64
-	}
-	var best []ranked
 	for parameter, name := range set.Names() {
-		g := gatheringOf(slices.Concat(set.Parameter(parameter)...), places[parameter])
+		g := gatheringOf(slices.Concat(set.Parameter(parameter)...), s.places[parameter])
 		g.Name = name
-		best = append(best, ranked{g, places[parameter]})
-		slices.SortStableFunc(best, func(x, y ranked) int { return cmp.Compare(y.clarity(), x.clarity()) })
-		best = best[:min(len(best), maxGatherings)]
+		s.gatherings = append(s.gatherings, g)
 	}
-	for _, g := range best {
-		d.Gathering = append(d.Gathering, g.Gathering)
+	s.Summary = s.summary()
+	return s
+}
+
+// within gives the transitions' places in some parameters. Those that are stored are spread over all chains.
+func (s *survey) within(parameters []int) Divergences {
+	d, stored := s.Divergences, min(len(s.kept), maxDivergences)
+	if d.Count == 0 {
+		return d
 	}
-	for i, one := range kept[:min(len(kept), maxDivergences)] {
-		for _, g := range best {
-			one.At = append(one.At, finding.Float(g.places[i]))
+	for _, parameter := range parameters {
+		d.Gathering = append(d.Gathering, s.gatherings[parameter])
+	}
+	for k := range stored {
+		i := k * len(s.kept) / stored
+		one := s.kept[i].Divergence
+		for _, parameter := range parameters {
+			one.At = append(one.At, finding.Float(s.places[parameter][i]))
 		}
-		d.Transitions = append(d.Transitions, one.Divergence)
+		d.Transitions = append(d.Transitions, one)
 	}
-	d.Summary = d.summary(len(set.Names()))
 	return d
 }
 
@@ -92,11 +122,13 @@ func gatheringOf(values, some []float64) Gathering {
 
 func (g *Gathering) clarity() float64 { return max(math.Abs(float64(g.Z)), float64(g.Spread)) }
 
-func (d *Divergences) summary(parameters int) string {
+func (s *survey) summary() string {
+	d, parameters := &s.Divergences, len(s.gatherings)
+	g := slices.SortedStableFunc(slices.Values(s.gatherings), func(x, y Gathering) int { return cmp.Compare(y.clarity(), x.clarity()) })
 	text := fmt.Sprintf("%s of %s diverged", count(d.Count), finding.Plural(int64(d.Draws), "transition"))
 	// The more parameters, the larger the largest |z| by chance: this is 3.4 for 10, and 4.3 for 1,000.
 	threshold := 2.5 + float64(0.45*float64(len(fmt.Sprint(parameters))))
-	switch g := d.Gathering; {
+	switch {
 	case len(g) > 0 && math.Abs(float64(g[0].Z)) > threshold:
 		side, share := "low", 100*float64(g[0].Quantile)
 		if g[0].Z > 0 {

@@ -29,6 +29,10 @@ func (s *SameSeed) addEvidence(e *finding.Evidence) {
 			e.Charts[i].Moments = append(e.Charts[i].Moments, moments...)
 		}
 	}
+	// The draws show a difference only once it reaches one of their columns, which may be later.
+	if at := slices.IndexFunc(e.Facts, func(f finding.Fact) bool { return f.Label == "First difference" }); at >= 0 {
+		e.Facts[at].Label = "First in the draws"
+	}
 	e.Facts = slices.Concat(facts, e.Facts)
 	if s.FirstDifference > 0 {
 		e.Tables = append(e.Tables, s.tuningTable())
@@ -39,7 +43,7 @@ func (s *SameSeed) addEvidence(e *finding.Evidence) {
 	for i, side := range []*Side{&s.A, &s.B} {
 		name := finding.SideName(i)
 		e.Facts = append(e.Facts, finding.Fact{Label: "Divergent on " + name, Value: side.Divergences.Summary})
-		if chart, has := side.Divergences.chart(name); has {
+		if chart, has := side.Divergences.chart(name, s.divergenceAxis); has {
 			e.Charts = append(e.Charts, chart)
 		}
 	}
@@ -79,7 +83,7 @@ func (s *SameSeed) stepSizeChart() finding.Chart {
 }
 
 // chart plots the divergent transitions among the other draws, in the two parameters where they stand out most.
-func (d *Divergences) chart(side string) (finding.Chart, bool) {
+func (d *Divergences) chart(side string, axis func(gathering int) finding.Axis) (finding.Chart, bool) {
 	if len(d.Gathering) < 2 {
 		return finding.Chart{}, false
 	}
@@ -88,15 +92,22 @@ func (d *Divergences) chart(side string) (finding.Chart, bool) {
 		divergent.X, divergent.Y = append(divergent.X, t.At[0]), append(divergent.Y, t.At[1])
 	}
 	return finding.Chart{
-		ID: "divergences_" + side, Title: "Divergent transitions on " + side, Kind: finding.Points, X: d.Gathering[0].axis(), Y: d.Gathering[1].axis(),
+		ID: "divergences_" + side, Title: "Divergent transitions on " + side, Kind: finding.Points, X: axis(0), Y: axis(1),
 		Series: []finding.Series{{Name: "draws", X: d.Gathering[0].Background, Y: d.Gathering[1].Background}, divergent},
 	}, true
 }
 
-// axis is logarithmic for a scale that spans orders of magnitude.
-func (g *Gathering) axis() finding.Axis {
-	least := slices.Min(g.Background)
-	return finding.Axis{Label: g.Name, Log: least > 0 && slices.Max(g.Background) > 30*least}
+// divergenceAxis serves both sides. It is logarithmic for a scale that spans orders of magnitude.
+func (s *SameSeed) divergenceAxis(gathering int) finding.Axis {
+	var axis finding.Axis
+	var values []finding.Float
+	for _, d := range []*Divergences{&s.A.Divergences, &s.B.Divergences} {
+		if gathering < len(d.Gathering) {
+			axis.Label, values = d.Gathering[gathering].Name, append(values, d.Gathering[gathering].Background...)
+		}
+	}
+	axis.Log = slices.Min(values) > 0 && slices.Max(values) > 30*slices.Min(values)
+	return axis
 }
 
 // apart formats numbers with as few digits as keep the different ones different.

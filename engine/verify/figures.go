@@ -87,6 +87,7 @@ type Divergences struct {
 	Draws       int          `json:"draws"`
 	Transitions []Divergence `json:"transitions,omitempty"`
 	// Gathering has the parameters in which they stand out most from the draws, the clearest first.
+	// They are the same on both sides, unless one has no divergence.
 	Gathering []Gathering `json:"gathering,omitempty"`
 	// Summary says it in a sentence.
 	Summary string `json:"summary"`

@@ -67,6 +67,7 @@ func (r *run) sameSeed(ctx context.Context, pair *leapfrog.Pair) (*finding.Findi
 		Names: r.model.UnconstrainedNames[:min(len(r.model.UnconstrainedNames), maxNames)], FirstDifference: r.firstDifference(),
 	}
 	s.A, s.B = r.sideOf(0, s.Windows), r.sideOf(1, s.Windows)
+	s.A.Divergences, s.B.Divergences = r.divergences()
 	var explanations []leapfrog.Explanation
 	if s.FirstDifference > 0 {
 		if explanations, err = r.investigate(ctx, pair, s); err != nil {
@@ -203,7 +204,7 @@ func windowsOf(warmup, draws int) (windows []Window) {
 
 func (r *run) sideOf(side int, windows []Window) Side {
 	iterations := r.chains[side].history.iterations
-	s := Side{Backend: r.sides[side].String(), StepSizes: finding.Series{Name: finding.SideName(side)}, Divergences: r.divergences(side)}
+	s := Side{Backend: r.sides[side].String(), StepSizes: finding.Series{Name: finding.SideName(side)}}
 	stride := 1 + (r.plan.Warmup-1)/maxStepSizes
 	for i := r.plan.Warmup % stride; i <= r.plan.Warmup; i += stride {
 		s.StepSizes.X, s.StepSizes.Y = append(s.StepSizes.X, finding.Float(i+1)), append(s.StepSizes.Y, finding.Float(iterations[i].StepSize))

@@ -35,7 +35,8 @@ type run struct {
 	acquitted bool
 }
 
-// Run is an [engine.RunFunc], and hands env.Browse a [*Source]. It writes files if the options name a folder.
+// Run is an [engine.RunFunc], and hands env.Browse the probe's *[finding.Finding] while the chains run, and then a [*Source].
+// It writes files if the options name a folder.
 func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding.Finding, error) {
 	r, err := newRun(ctx, request, env)
 	if err != nil {
@@ -91,6 +92,9 @@ func (r *run) verify(ctx context.Context) (_ *finding.Finding, err error) {
 	f := Figures{Backends: [2]string{r.sides[0].String(), r.sides[1].String()}}
 	if f.Probe, err = r.probe(ctx, pair); err != nil {
 		return nil, err
+	}
+	if r.env.Browse != nil {
+		r.env.Browse(f.Probe)
 	}
 	switch err := r.sample(ctx); {
 	case err == nil:
@@ -163,10 +167,10 @@ func (r *run) tryToAcquit(ctx context.Context, result *finding.Finding) error {
 		return err
 	}
 	result.Evidence.Notes = slices.Insert(result.Evidence.Notes, 0,
-		"Between the seeds, the test fails. "+result.Headline+" That is chance, or chains that mix too slowly; more --draws would tell which.")
+		fmt.Sprintf("Between seeds %d and %d, the test says: %s More --draws would tell chance from slow mixing.", r.plan.Seed, plan.Seed, result.Headline))
 	result.Verdict, result.Headline = finding.Pass, fmt.Sprintf(
-		"The draws from seeds %d and %d differ by more than the contract allows, but the backends are not the cause: from seed %d, %v has the bits of %v in %s.",
-		r.plan.Seed, plan.Seed, plan.Seed, r.sides[0], r.sides[1], finding.Plural(int64(len(plan.ChainNumbers())), "chain"))
+		"The backends agree: from seed %d, %v has the bits of %v in %s. So the test's alarm between seeds %d and %d is chance or slow mixing.",
+		plan.Seed, r.sides[0], r.sides[1], finding.Plural(int64(len(plan.ChainNumbers())), "chain"), r.plan.Seed, plan.Seed)
 	r.acquitted = true
 	return nil
 }
@@ -210,10 +214,17 @@ func (r *run) headline(f *Figures, whole *finding.Finding, oneBackend bool) stri
 		return fmt.Sprintf("%s fail on %s. %s", both, axes[worst], whole.Children[worst].Headline)
 	case oneBackend:
 		return f.Backends[0] + " was compared with itself, which shows only that it repeats. Name two backends."
-	case whole.Verdict != finding.Pass:
-		return fmt.Sprintf("%s fail on nothing, but %s is inconclusive. %s", both, axes[worst], whole.Children[worst].Headline)
+	case whole.Verdict != finding.Pass && whole.Children[worst] != f.Parity:
+		return fmt.Sprintf("For %s, %s is inconclusive. %s", both, axes[worst], whole.Children[worst].Headline)
 	}
 	s := SameSeedOf(f.Trajectory)
+	if whole.Verdict != finding.Pass {
+		known := "differ only by rounding"
+		if s.FirstDifference == 0 {
+			known = "give the same bits from one seed"
+		}
+		return fmt.Sprintf("%s %s, but parity is inconclusive. %s", both, known, f.Parity.Headline)
+	}
 	if r.acquitted {
 		return both + " agree: the same bits from each of two seeds."
 	}
@@ -230,9 +241,9 @@ func (r *run) headline(f *Figures, whole *finding.Finding, oneBackend bool) stri
 func (r *run) facts(f *Figures) []finding.Fact {
 	// The probe's first two say what the sides ran on.
 	facts := slices.Clone(f.Probe.Evidence.Facts[:len(r.sides)])
-	facts = append(facts, finding.Fact{Label: "Work", Value: fmt.Sprintf("%s a side, of %s and %s, in %s s",
-		finding.Plural(int64(len(r.plan.ChainNumbers())), "chain"), finding.Plural(int64(r.plan.Warmup), "warm-up iteration"),
-		finding.Plural(int64(r.plan.Draws), "draw"), finding.Short(f.Seconds, 3))})
+	facts = append(facts, finding.Fact{Label: "Work", Value: fmt.Sprintf("%s a side, of %s after %s of warm-up, in %s s",
+		finding.Plural(int64(len(r.plan.ChainNumbers())), "chain"), finding.Plural(int64(r.plan.Draws), "draw"),
+		count(r.plan.Warmup), finding.Short(f.Seconds, 3))})
 	if r.plan.Output != "" && r.chains[1].all != nil {
 		facts = append(facts, finding.Fact{Label: "Draws", Value: r.chains[0].all.Output + " and " + r.chains[1].all.Output})
 	}

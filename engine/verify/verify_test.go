@@ -40,7 +40,7 @@ func must[T any](value T, err error) T {
 }
 
 // setUp moves to a folder that has the model, and gives options for so many iterations of each kind.
-func setUp(t *testing.T, program, data, backends string, iterations int) Options {
+func setUp(t testing.TB, program, data, backends string, iterations int) Options {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	for name, text := range map[string]string{"m.stan": program, "d.json": data} {
@@ -209,6 +209,7 @@ func TestVulkanHasTheBitsOfTheCPU(t *testing.T) {
 
 func TestEachAxisIsAFindingInTheJSON(t *testing.T) {
 	f, _ := verified(t, small(t, "cpu,cpu+f32log", 100))
+	expect(t, f, finding.Inconclusive, "cpu and cpu+f32log differ only by rounding, but parity is inconclusive.")
 	var fields map[string]any
 	if err := json.Unmarshal(must(json.Marshal(f)), &fields); err != nil {
 		t.Fatal(err)
@@ -308,10 +309,17 @@ func TestDivergentTransitionsGatherInAFunnelsNeck(t *testing.T) {
 	o.Sampling.AdaptDelta = 0.6
 	f, _ := verified(t, o)
 	s := SameSeedOf(f.Children[trajectoryAxis])
+	a, b := s.A.Divergences.Gathering, s.B.Divergences.Gathering
+	if a[0].Name != "v" || !slices.EqualFunc(a, b, func(x, y Gathering) bool { return x.Name == y.Name }) {
+		t.Error("the sides are placed in different parameters")
+	}
 	// One of b's chains also diverges in the funnel's mouth.
 	for want, d := range map[string]Divergences{"where v is low": s.A.Divergences, "at the extremes of v": s.B.Divergences} {
 		if !strings.Contains(d.Summary, "They gather "+want) || len(d.Transitions) != min(d.Count, maxDivergences) {
 			t.Errorf("%s, with %d transitions", d.Summary, len(d.Transitions))
+		}
+		if last := d.Transitions[len(d.Transitions)-1]; last.Chain != 4 {
+			t.Errorf("the stored transitions end in chain %d", last.Chain)
 		}
 		for _, one := range d.Transitions {
 			if one.EnergyError <= 1000 || one.Iteration <= 600 || len(one.At) != len(d.Gathering) {
@@ -339,6 +347,15 @@ func TestProgressAndCancelling(t *testing.T) {
 	o := small(t, "cpu,cpu+fma", 30)
 	var last engine.Progress
 	must(Run(t.Context(), must(NewRequest("m.stan", o)), engine.Env{Progress: func(p engine.Progress) { last = p }}))
+	var early *finding.Finding
+	must(Run(t.Context(), must(NewRequest("m.stan", o)), engine.Env{
+		Browse: func(source any) { early, _ = source.(*finding.Finding) },
+		Progress: func(engine.Progress) {
+			if early == nil || early.Kind != probe.Kind {
+				t.Error("the chains run before the probe is handed over")
+			}
+		},
+	}))
 	if last.Done != 11*60 || last.Total != last.Done {
 		t.Error(last)
 	}

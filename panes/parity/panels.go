@@ -47,7 +47,12 @@ func (p *pane) verdictLines(verdict finding.Verdict, text string) []styled.Line 
 }
 
 func (p *pane) explain(x *parity.Parameter) []styled.Line {
-	return append(p.heading(convergence(x)), p.verdictLines(x.Verdict, x.Reason)...)
+	reason := x.Reason
+	// A verification passes the whole where it has shown the backends to have the same bits.
+	if x.Verdict == finding.Fail && p.finding.Verdict == finding.Pass {
+		reason += " The backends are not the cause: see the summary."
+	}
+	return append(p.heading(convergence(x)), p.verdictLines(x.Verdict, reason)...)
 }
 
 func convergence(x *parity.Parameter) string {

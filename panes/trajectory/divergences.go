@@ -105,10 +105,47 @@ func (p *pane) drawSide(side, width int) []styled.Line {
 
 // scatter plots the divergent transitions over ordinary draws, in the two parameters where they
 // gather. With one parameter, their energy error is the other axis and the draws lie along the bottom.
+// Both sides share their axes.
 func (p *pane) scatter(side, width, height int) []styled.Line {
+	own, has := p.placesOf(side)
+	if !has {
+		return nil
+	}
+	xs, ys, cloud, frame := own.xs, own.ys, own.cloud, own
+	if other, has := p.placesOf(1 - side); has && other.names == own.names {
+		frame.xs, frame.ys = slices.Concat(xs, other.xs), slices.Concat(ys, other.ys)
+		frame.cloud = finding.Series{X: slices.Concat(cloud.X, other.cloud.X), Y: slices.Concat(cloud.Y, other.cloud.Y)}
+	}
+	// Unlike points, the ends of lines are single dots, which keeps the cloud behind the crosses in a small plot.
+	const roomForPoints = 20
+	c := finding.Chart{Kind: finding.Lines, X: axisOver(frame.cloud.X, frame.xs), Y: axisOver(frame.cloud.Y, frame.ys), Series: []finding.Series{separate(cloud)}}
+	if height >= roomForPoints {
+		c.Kind, c.Series[0] = finding.Points, cloud
+	}
+	pens := p.pens
+	pens.Series[0] = pens.Muted
+	plot := chart.NewPlot(c, &pens, width, height-1)
+	for i := range xs {
+		plot.Stamp(chart.Point{X: float64(xs[i]), Y: float64(ys[i])}, '×', p.pens.Fail)
+	}
+	var cursor *chart.Point
+	if at := p.divergences.cursors[side].Index; side == p.divergences.side && at >= 0 && at < len(xs) {
+		cursor = &chart.Point{X: float64(xs[at]), Y: float64(ys[at])}
+	}
+	return append([]styled.Line{styled.Text(p.pens.Muted, own.names)}, plot.Lines(cursor)...)
+}
+
+// places is what one side's plot holds.
+type places struct {
+	names  string
+	xs, ys []finding.Float
+	cloud  finding.Series
+}
+
+func (p *pane) placesOf(side int) (places, bool) {
 	d := p.divergencesOf(side)
 	if len(d.Gathering) == 0 {
-		return nil
+		return places{}, false
 	}
 	across, other := d.Gathering[0], -1
 	up := verify.Gathering{Name: "ΔH", Background: slices.Repeat([]finding.Float{divergentAbove}, len(across.Background))}
@@ -125,23 +162,7 @@ func (p *pane) scatter(side, width, height int) []styled.Line {
 		xs, ys = append(xs, x), append(ys, y)
 	}
 	cloud := finding.Series{X: withoutOutliers(across.Background), Y: withoutOutliers(up.Background)}
-	// Unlike points, the ends of lines are single dots, which keeps the cloud behind the crosses in a small plot.
-	const roomForPoints = 20
-	c := finding.Chart{Kind: finding.Lines, X: axisOver(cloud.X, xs), Y: axisOver(cloud.Y, ys), Series: []finding.Series{separate(cloud)}}
-	if height >= roomForPoints {
-		c.Kind, c.Series[0] = finding.Points, cloud
-	}
-	pens := p.pens
-	pens.Series[0] = pens.Muted
-	plot := chart.NewPlot(c, &pens, width, height-1)
-	for i := range xs {
-		plot.Stamp(chart.Point{X: float64(xs[i]), Y: float64(ys[i])}, '×', p.pens.Fail)
-	}
-	var cursor *chart.Point
-	if at := p.divergences.cursors[side].Index; side == p.divergences.side && at >= 0 && at < len(xs) {
-		cursor = &chart.Point{X: float64(xs[at]), Y: float64(ys[at])}
-	}
-	return append([]styled.Line{styled.Text(p.pens.Muted, "↑ "+up.Name+"  → "+across.Name)}, plot.Lines(cursor)...)
+	return places{"↑ " + up.Name + "  → " + across.Name, xs, ys, cloud}, true
 }
 
 // divergentAbove is the energy error beyond which NUTS calls a transition divergent.

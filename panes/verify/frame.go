@@ -68,9 +68,9 @@ func (f *frame) message(text string) []styled.Line {
 
 func (f *frame) whyNothing() string {
 	if f.running {
-		return "The results come at the end of the run."
+		return "The results open at the end of the run."
 	}
-	return "The run did not finish, so there are no results."
+	return "The run did not finish, so there are no results to open."
 }
 
 func (f *frame) isMarked(key string) bool {

@@ -72,14 +72,25 @@ func (p *pane) find(way int, fresh bool) (found bool) {
 	return found
 }
 
+// resultOf is nil if an axis has none yet. The probe's comes while the chains still run.
+func (p *pane) resultOf(a *axis) *finding.Finding {
+	if p.finding != nil {
+		return a.finding
+	}
+	if early, ok := p.source.(*finding.Finding); ok && early.Kind == a.kind {
+		return early
+	}
+	return nil
+}
+
 func (p *pane) answer(a *axis) string {
-	switch {
+	switch result := p.resultOf(a); {
+	case result != nil:
+		return result.Headline
 	case p.finding == nil:
 		return ""
-	case a.finding == nil:
-		return "Not run."
 	}
-	return a.finding.Headline
+	return "Not run."
 }
 
 func nameBackends(f *finding.Finding) string {
@@ -131,8 +142,8 @@ func (p *pane) drawAxes() (lines []styled.Line, owners []int) {
 func (p *pane) heading(index int) styled.Line {
 	a := p.axes[index]
 	glyph, verdict := styled.Text(p.pens.Muted, theme.FoldGlyph), styled.Line{}
-	if p.finding != nil && a.finding != nil {
-		glyph, verdict = page.Verdict(&p.pens, a.finding.Verdict), styled.Text(p.pens.Muted, string(a.finding.Verdict)).Space(1)
+	if result := p.resultOf(a); result != nil {
+		glyph, verdict = page.Verdict(&p.pens, result.Verdict), styled.Text(p.pens.Muted, string(result.Verdict)).Space(1)
 	}
 	line := glyph.Space(1).Join(page.Highlight(&p.pens, p.pens.Strong, a.title, p.search.Pattern).Fit(titleWidth)).Add(p.pens.Muted, a.question)
 	if len(a.marksMsg(p.marks).Marks) > 0 {

@@ -67,7 +67,10 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 		return p.tellAll(func(a *axis) tea.Msg { return a.sourceMsg(p.source) })
 	case panes.MarksMsg:
 		return p.tellAll(func(a *axis) tea.Msg { return a.marksMsg(p.marks) })
-	case panes.SizeMsg, panes.ThemeMsg, panes.StartMsg, panes.StopMsg:
+	case panes.StartMsg:
+		p.source = nil
+		return p.tellAll(func(*axis) tea.Msg { return msg })
+	case panes.SizeMsg, panes.ThemeMsg, panes.StopMsg:
 		return p.tellAll(func(*axis) tea.Msg { return msg })
 	case panes.ProgressMsg:
 		return nil

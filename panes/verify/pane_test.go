@@ -142,6 +142,15 @@ func TestMarksAndSessionsReachIntoTheAxes(t *testing.T) {
 	}
 }
 
+func TestTheProbeShowsWhileTheChainsRun(t *testing.T) {
+	f, source := verified(t)
+	d := show(t, f, source, 80, 19)
+	d.Tell(panes.StartMsg{})
+	d.Lacks("✓ Probe")
+	d.Tell(panes.SourceMsg{Source: f.Children[0]})
+	d.Shows("✓ Probe", "float32 rounding", "⋯ Parity")
+}
+
 func TestAnAxisInTroubleStaysShut(t *testing.T) {
 	f, _ := verified(t)
 	troubled := *f

@@ -28,7 +28,7 @@ func Differs(g probe.Gaps) bool {
 
 // ULPs is a distance in units in the last place: in full while that is short.
 func ULPs(ulps finding.Float) string {
-	if math.Abs(float64(ulps)) < 1e5 {
+	if math.Abs(float64(ulps)) < 1e6 {
 		return finding.Count(int64(ulps))
 	}
 	return finding.Short(float64(ulps), 2)
