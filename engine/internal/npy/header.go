@@ -27,6 +27,8 @@ const (
 	Int     Kind = 'i'
 	Uint    Kind = 'u'
 	Bool    Kind = 'b'
+	// Brain is bfloat16, which only raw data can hold.
+	Brain Kind = 'E'
 )
 
 // Type describes one element.
@@ -42,7 +44,7 @@ func (t Type) String() string {
 	if t.Kind == Bool {
 		return "bool"
 	}
-	return map[Kind]string{Float: "float", Complex: "complex", Int: "int", Uint: "uint"}[t.Kind] + strconv.Itoa(8*t.Size)
+	return map[Kind]string{Float: "float", Complex: "complex", Int: "int", Uint: "uint", Brain: "bfloat"}[t.Kind] + strconv.Itoa(8*t.Size)
 }
 
 // Header describes an array.
@@ -62,6 +64,9 @@ func (h Header) Len() int64 {
 	}
 	return n
 }
+
+// MostAxes is NumPy's own limit on the length of a shape.
+const MostAxes = 64
 
 var errDamaged = errors.New("the .npy header is damaged; save the array again")
 
@@ -115,7 +120,7 @@ func parseHeader(text string) (h Header, err error) {
 	size := int64(h.Type.Size)
 	for _, word := range strings.FieldsFunc(shape, func(r rune) bool { return strings.ContainsRune("(), L", r) }) {
 		length, err := strconv.ParseInt(word, 10, 64)
-		if err != nil || length < 0 || length > math.MaxInt64/2/size {
+		if err != nil || length < 0 || len(h.Shape) == MostAxes || length > math.MaxInt64/2/size {
 			return h, errDamaged
 		}
 		h.Shape, size = append(h.Shape, length), size*max(length, 1)
@@ -136,7 +141,9 @@ func parseType(descr string) (Type, error) {
 		return t, nil
 	case t.Kind == 'O':
 		return t, errors.New("holds pickled Python objects, which are never loaded; save an array of numbers")
-	case t.Kind == Float || t.Kind == Complex:
+	case t.Kind == 'V':
+		return t, fmt.Errorf("holds records with no fields (%q), as bfloat16 is saved; save them with astype(numpy.float32)", descr)
+	case t.Kind == Float && size > 8 || t.Kind == Complex && size > 16:
 		return t, fmt.Errorf("holds long doubles (%q), whose layout depends on the machine; save them with astype(float)", descr)
 	}
 	return t, fmt.Errorf("holds elements of type %q, which are not numbers", descr)
