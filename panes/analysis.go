@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine"
+	"github.com/ulpscope/ulpscope/engine/arrays"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
 )
@@ -14,7 +15,7 @@ import (
 // headSize is the most that a [Sample] holds.
 const headSize = 64 << 10
 
-// Sample is the start of one input's text, from which its kind is told.
+// Sample is the start of one input's text or array file, from which its kind is told.
 type Sample struct {
 	Name string
 	// Head is empty for an input that can't be read twice, such as a pipe.
@@ -30,7 +31,10 @@ type Analysis struct {
 	// Recognise builds the request for inputs that were given with no command,
 	// if they are this analysis's. It may be nil. The first row that answers wins.
 	Recognise func(inputs []Sample) (finding.Request, bool)
-	Run       engine.RunFunc
+	// Refine may hand a request to another analysis once its inputs can be seen, as
+	// the diff does with arrays. It takes nothing from a pipe. It may be nil.
+	Refine func(context.Context, finding.Request, *input.Set) (finding.Request, error)
+	Run    engine.RunFunc
 	// OnlyReads reports that running a request does nothing but read its inputs.
 	// Only then is a session's request run unasked, to browse unchanged inputs.
 	// Nil means that it may do more, such as start a program.
@@ -38,6 +42,21 @@ type Analysis struct {
 	// NewPane makes a pane, without reading anything. Where it is nil, the
 	// workbench shows the text report.
 	NewPane func(Setup) Pane
+}
+
+// Settle gives the request that is to be run: recognised if it has no kind, and then refined.
+func Settle(ctx context.Context, analyses []Analysis, inputs *input.Set, request finding.Request) (_ finding.Request, err error) {
+	if request.Kind == "" {
+		if request, err = Recognise(ctx, analyses, inputs, request.Inputs); err != nil {
+			return request, err
+		}
+	}
+	for _, analysis := range analyses {
+		if analysis.Kind == request.Kind && analysis.Refine != nil {
+			return analysis.Refine(ctx, request, inputs)
+		}
+	}
+	return request, nil
 }
 
 // Recognise builds the request for inputs that were named with no command. It
@@ -68,6 +87,10 @@ func Recognise(ctx context.Context, analyses []Analysis, inputs *input.Set, name
 func headOf(ctx context.Context, file *input.File) ([]byte, error) {
 	if file.Info().Origin != finding.LocalFile {
 		return nil, nil
+	}
+	if arrays.Holds(ctx, file) {
+		_, head := file.Peek(ctx, headSize)
+		return head, nil
 	}
 	text, err := file.Text(ctx)
 	if err != nil {

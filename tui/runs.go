@@ -56,11 +56,9 @@ func (m *model) start(t *tab, next task, afresh bool) tea.Cmd {
 }
 
 func (h *Hub) carryOut(ctx context.Context, task task, j *job.Job[runState]) (err error) {
-	request := task.request
-	if request.Kind == "" {
-		if request, err = panes.Recognise(ctx, h.analyses, task.inputs, request.Inputs); err != nil {
-			return err
-		}
+	request, err := panes.Settle(ctx, h.analyses, task.inputs, task.request)
+	if err != nil {
+		return err
 	}
 	j.Now(func(s *runState) { s.request = request })
 	run := h.analysis(request.Kind).Run

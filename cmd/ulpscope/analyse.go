@@ -64,13 +64,11 @@ func (a *app) analyseFrom(cmd *cobra.Command, inputs *input.Set, out outputs, re
 
 // produce does the long work: it runs the analysis and saves its finding.
 func (a *app) produce(ctx context.Context, request finding.Request, inputs *input.Set, out outputs) (*finding.Finding, error) {
-	if request.Kind == "" {
-		recognised, err := panes.Recognise(ctx, analyses(), inputs, request.Inputs)
-		if err != nil {
-			return nil, err
-		}
-		request, a.attempt.request = recognised, recognised
+	request, err := panes.Settle(ctx, analyses(), inputs, request)
+	if err != nil {
+		return nil, err
 	}
+	a.attempt.request = request
 	analysis, err := analysisFor(request)
 	if err != nil {
 		return nil, err

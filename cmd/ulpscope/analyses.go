@@ -27,6 +27,7 @@ func analyses() []panes.Analysis {
 		trajectoryAnalysis(),
 		growthAnalysis(),
 		foldersAnalysis(),
+		arraysAnalysis(),
 		diffAnalysis(),
 	}
 }

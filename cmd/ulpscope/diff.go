@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/ulpscope/ulpscope/engine/arrays"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/panes"
@@ -32,7 +33,7 @@ const diffExamples = `  ulpscope diff -r 1e-9 -a 1e-14 expected.log run.log
 
 func diffAnalysis() panes.Analysis {
 	return panes.Analysis{
-		Kind: numdiff.Kind, Title: "Diff", Recognise: recogniseDiff, Run: numdiff.Run, NewPane: diff.New,
+		Kind: numdiff.Kind, Title: "Diff", Recognise: recogniseDiff, Refine: arrays.FromDiff, Run: numdiff.Run, NewPane: diff.New,
 		OnlyReads: func(finding.Request) bool { return true },
 	}
 }

@@ -4,31 +4,16 @@ import (
 	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/decades"
 	"github.com/ulpscope/ulpscope/engine/internal/numtext"
 )
 
 func (t *totals) histogramChart() finding.Chart {
-	chart := finding.Chart{
-		ID: HistogramChart, Title: "Histogram of relative errors", Kind: finding.Bars,
-		X: finding.Axis{Label: "relative error"}, Y: finding.Axis{Label: "pairs"},
-	}
-	tolerated, failing := newSeries(finding.Tolerated), newSeries(finding.Failing)
-	add := func(category string, b bin) {
-		x := float64(len(chart.Categories))
-		chart.Categories = append(chart.Categories, category)
-		addPoint(&tolerated, x, float64(b.count-b.failing))
-		addPoint(&failing, x, float64(b.failing))
-	}
+	var tolerated, failing [decades.Count]int64
 	for i, b := range t.histogram {
-		if upTo, above := t.histogram.split(i + lowestDecade); upTo.count > 0 && above.count+b.count > 0 {
-			add("≤ "+finding.Short(min(decadeEdges[i], 2), 1), b)
-		}
+		tolerated[i], failing[i] = b.count-b.failing, b.failing
 	}
-	if n := t.outcomes[nonFiniteDifference]; n > 0 {
-		add("NaN, Inf", bin{count: n, failing: n})
-	}
-	chart.Series = slices.DeleteFunc([]finding.Series{tolerated, failing}, func(s finding.Series) bool { return slices.Max(s.Y) == 0 })
-	return chart
+	return decades.Histogram(HistogramChart, &tolerated, &failing, t.outcomes[nonFiniteDifference])
 }
 
 func (t *totals) errorChart(f *Figures) finding.Chart {

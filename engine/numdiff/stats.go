@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/ulpscope/ulpscope/engine/ieee"
+	"github.com/ulpscope/ulpscope/engine/internal/decades"
 	"github.com/ulpscope/ulpscope/engine/internal/numtext"
 )
 
@@ -84,12 +85,9 @@ func (e *extent) merge(other *extent) {
 }
 
 // decadeEdges are the upper ends of the histogram's bins of relative error, which is at most 2.
-var decadeEdges = [...]float64{
-	1e-18, 1e-17, 1e-16, 1e-15, 1e-14, 1e-13, 1e-12, 1e-11, 1e-10, 1e-9,
-	1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1, 10,
-}
+var decadeEdges = decades.Edges
 
-const lowestDecade = -18
+const lowestDecade = decades.Lowest
 
 // histogram holds the differing pairs of finite numbers by their relative error.
 type histogram [len(decadeEdges)]bin
@@ -100,12 +98,7 @@ type bin struct {
 }
 
 // decadeOf is the index of the bin for a relative error.
-func decadeOf(rel float64) int64 {
-	// The binary exponent gives the decade, or the one before. 1233/4096 is log10(2).
-	bits := int64(math.Float64bits(rel))
-	i := max(0, ((bits>>52-1023)*1233+4095)>>12-lowestDecade)
-	return i - (int64(math.Float64bits(decadeEdges[i]))-bits)>>63
-}
+func decadeOf(rel float64) int64 { return decades.Of(rel) }
 
 func (b *bin) merge(other *bin) {
 	*b = bin{b.count + other.count, b.failing + other.failing, max(b.maxAbs, other.maxAbs), max(b.maxRel, other.maxRel), max(b.maxSize, other.maxSize)}

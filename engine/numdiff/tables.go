@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/decades"
 )
 
 func numeric(names ...string) []finding.Column {
@@ -37,13 +38,9 @@ func worstTable(f *Figures) finding.Table {
 }
 
 func thresholdsTable(f *Figures) finding.Table {
-	table := finding.Table{ID: ThresholdsTable, Title: "Thresholds", Columns: numeric("differ by over", "pairs", "largest difference")}
+	table := decades.Table(ThresholdsTable)
 	for _, row := range f.Thresholds {
-		largest := "–"
-		if row.Count > 0 {
-			largest = measured(float64(row.MaxAbs), 6)
-		}
-		table.Rows = append(table.Rows, []string{finding.Short(float64(row.Percent), 1) + "%", finding.Count(row.Count), largest})
+		table.Rows = append(table.Rows, decades.Row(row.Percent, row.MaxAbs, row.Count))
 	}
 	return table
 }

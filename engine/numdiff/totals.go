@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/decades"
 )
 
 // totals adds up the tallies of blocks, in order.
@@ -117,14 +118,13 @@ func (t *totals) figures() Figures {
 
 // thresholds has Sharp's five rows, after finer ones where these say more.
 func (t *totals) thresholds() []Threshold {
-	const coarsest, sharpsFinest, mostFiner = -1, -5, 4
 	var rows []Threshold
-	for decade := coarsest; decade >= lowestDecade && len(rows) < coarsest-sharpsFinest+1+mostFiner; decade-- {
+	decades.Thresholds(func(decade int) (int64, float64) {
 		_, above := t.histogram.split(decade)
-		if decade >= sharpsFinest || finding.Float(above.maxAbs) > rows[len(rows)-1].MaxAbs {
-			rows = append(rows, Threshold{finding.Float(decadeEdges[decade+2-lowestDecade]), finding.Float(above.maxAbs), above.count})
-		}
-	}
+		return above.count, above.maxAbs
+	}, func(percent, maxAbs float64, count int64) {
+		rows = append(rows, Threshold{finding.Float(percent), finding.Float(maxAbs), count})
+	})
 	slices.Reverse(rows)
 	return rows
 }

@@ -22,3 +22,16 @@ func Of(rel float64) int64 {
 	i := max(0, ((bits>>52-1023)*1233+4095)>>12-Lowest)
 	return i - (int64(math.Float64bits(Edges[i]))-bits)>>63
 }
+
+// Thresholds gives row the five rows of Sharp's table, from the coarsest, and then finer ones where
+// these say more. Above sums up the pairs whose relative error is over a power of ten.
+func Thresholds(above func(decade int) (count int64, maxAbs float64), row func(percent, maxAbs float64, count int64)) {
+	const coarsest, sharpsFinest, mostFiner = -1, -5, 4
+	rows, last := 0, 0.0
+	for decade := coarsest; decade >= Lowest && rows < coarsest-sharpsFinest+1+mostFiner; decade-- {
+		if count, maxAbs := above(decade); decade >= sharpsFinest || maxAbs > last {
+			row(Edges[decade+2-Lowest], maxAbs, count)
+			rows, last = rows+1, maxAbs
+		}
+	}
+}

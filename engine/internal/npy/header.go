@@ -70,6 +70,17 @@ const MostAxes = 64
 
 var errDamaged = errors.New("the .npy header is damaged; save the array again")
 
+// refusal says why a sound array is not read.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
+// IsRefusal reports the error for an array that is sound, but holds something other than numbers.
+func IsRefusal(err error) bool {
+	_, ok := errors.AsType[refusal](err)
+	return ok
+}
+
 func readHeader(r io.Reader) (Header, error) {
 	const longest = 1 << 20
 	start := make([]byte, len(Magic)+2)
@@ -109,7 +120,7 @@ func parseHeader(text string) (h Header, err error) {
 	descr, order, shape := field("descr", `\[|['"][^'"]+`), field("fortran_order", "True|False"), field("shape", `\([^)]*\)`)
 	switch {
 	case descr == "[":
-		return h, errors.New("holds a record array; save its fields as a plain array, as numpy.lib.recfunctions.structured_to_unstructured gives")
+		return h, refusal("holds a record array; save its fields as a plain array, as numpy.lib.recfunctions.structured_to_unstructured gives")
 	case descr == "" || order == "" || shape == "":
 		return h, errDamaged
 	}
@@ -140,11 +151,11 @@ func parseType(descr string) (Type, error) {
 	case slices.Contains(sizes[t.Kind], size):
 		return t, nil
 	case t.Kind == 'O':
-		return t, errors.New("holds pickled Python objects, which are never loaded; save an array of numbers")
+		return t, refusal("holds pickled Python objects, which are never loaded; save an array of numbers")
 	case t.Kind == 'V':
-		return t, fmt.Errorf("holds records with no fields (%q), as bfloat16 is saved; save them with astype(numpy.float32)", descr)
+		return t, refusal(fmt.Sprintf("holds records with no fields (%q), as bfloat16 is saved; save them with astype(numpy.float32)", descr))
 	case t.Kind == Float && size > 8 || t.Kind == Complex && size > 16:
-		return t, fmt.Errorf("holds long doubles (%q), whose layout depends on the machine; save them with astype(float)", descr)
+		return t, refusal(fmt.Sprintf("holds long doubles (%q), whose layout depends on the machine; save them with astype(float)", descr))
 	}
-	return t, fmt.Errorf("holds elements of type %q, which are not numbers", descr)
+	return t, refusal(fmt.Sprintf("holds elements of type %q, which are not numbers; save an array of numbers", descr))
 }

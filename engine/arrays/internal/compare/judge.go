@@ -64,7 +64,9 @@ func NewJudge(limits Limits, types [2]npy.Type) *Judge {
 }
 
 // Pair judges the elements that a and b start with.
-func (j *Judge) Pair(a, b []byte, v *Judgement) { j.values(valueOf(j.Types[0], a), valueOf(j.Types[1], b), v) }
+func (j *Judge) Pair(a, b []byte, v *Judgement) {
+	j.values(valueOf(j.Types[0], a), valueOf(j.Types[1], b), v)
+}
 
 func (j *Judge) values(x, y value, v *Judgement) {
 	if !x.isFinite() || !y.isFinite() {

@@ -56,7 +56,7 @@ func limitOf(text string) limit {
 	if text == "" || !ok {
 		return none
 	}
-	plain := string(n.AppendPlain(nil, []byte(text)))
+	plain := n.Plain([]byte(text))
 	near, _ := strconv.ParseFloat(plain, 64) // out of range gives 0 or Inf
 	if math.IsInf(near, 0) {
 		plain = "1e309" // as good as any larger, since no two elements are so far apart

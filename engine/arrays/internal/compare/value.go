@@ -29,7 +29,9 @@ func valueOf(t npy.Type, raw []byte) value {
 	return value{re: parts[0], im: parts[1]}
 }
 
-func (x value) isFinite() bool { return math.Abs(x.re) <= math.MaxFloat64 && math.Abs(x.im) <= math.MaxFloat64 }
+func (x value) isFinite() bool {
+	return math.Abs(x.re) <= math.MaxFloat64 && math.Abs(x.im) <= math.MaxFloat64
+}
 
 func (x value) quarter() value {
 	return value{float64(x.re * 0.25), float64(x.rest * 0.25), float64(x.im * 0.25)}

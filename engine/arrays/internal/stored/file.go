@@ -173,12 +173,12 @@ func (f *File) Array(ctx context.Context, name string) (*Array, error) {
 	return a, err
 }
 
-// Size is roughly the bytes of all the arrays, or 0 if that is not known yet.
-func (f *File) Size() (size int64) {
-	for _, member := range f.members {
-		size += int64(member.UncompressedSize64 & (1<<48 - 1))
+// Size is the bytes that an archive claims for a member, unpacked. It is 0 for other forms.
+func (f *File) Size(name string) int64 {
+	if member := f.members[name]; member != nil {
+		return int64(min(member.UncompressedSize64, 1<<44))
 	}
-	return size
+	return 0
 }
 
 // Close frees any temporary file. It may be called on a file that failed to open.
