@@ -10,6 +10,7 @@ import (
 
 // Follower reads a request's inputs, and nothing else, until ctx ends. It calls
 // update with the finding and the row source so far, at once and whenever they grow.
+// A nil finding says that an input was replaced, so the next is no longer of the same run.
 type Follower func(ctx context.Context, request finding.Request, update func(found *finding.Finding, source any)) error
 
 // FollowMsg is the message of [Follow].

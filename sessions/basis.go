@@ -21,6 +21,9 @@ func BasisOf(f *finding.Finding) *Basis {
 	return &Basis{Options: f.Request.Options, Inputs: f.Inputs}
 }
 
+// Fits reports whether f may be of the run that b identifies.
+func (b *Basis) Fits(f *finding.Finding) bool { return b.outdatedBy(f) == "" }
+
 // outdatedBy says how b differs from the run that made f. It is empty if they may be the same.
 func (b *Basis) outdatedBy(f *finding.Finding) string {
 	switch {

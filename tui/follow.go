@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -22,14 +23,20 @@ func (m *model) follow(t *tab, follower panes.Follower) tea.Cmd {
 	}
 	request := t.request
 	t.following = job.Start(m.hub.ctx, nil, func(ctx context.Context, j *job.Job[result]) error {
+		restarts := 0
 		return follower(ctx, request, func(found *finding.Finding, source any) {
-			j.Soon(func(r *result) { r.finding, r.source = found, source })
+			if found == nil {
+				restarts++
+				return
+			}
+			latest := result{finding: found, source: source, restarts: restarts}
+			j.Soon(func(r *result) { *r = latest })
 		})
 	})
-	return tea.Batch(t.send(panes.FollowingMsg{On: true}), m.watchGrowth(t, 0))
+	return tea.Batch(t.send(panes.FollowingMsg{On: true}), m.watchGrowth(t, 0, 0))
 }
 
-func (m *model) watchGrowth(t *tab, seen int) tea.Cmd {
+func (m *model) watchGrowth(t *tab, seen, restarts int) tea.Cmd {
 	followed := t.following
 	return watch(m.ctx, followed, seen, func(now job.Status[result]) tea.Cmd {
 		if t.following != followed {
@@ -38,11 +45,16 @@ func (m *model) watchGrowth(t *tab, seen int) tea.Cmd {
 		var shown tea.Cmd
 		if latest := now.State; latest.finding != nil && (t.result == nil || latest.finding != t.result.finding) {
 			latest.task = t.task
+			if before := t.current(); latest.restarts != restarts || !slices.EqualFunc(before.Inputs, latest.finding.Inputs, mayHaveGrown) {
+				t.outgrown = nil
+			} else if !t.grown {
+				t.outgrown = before
+			}
 			t.result, t.stopped, t.own, t.grown, t.followed = &latest, nil, true, true, true
 			shown = t.showResult()
 		}
 		if !now.Done {
-			return tea.Batch(shown, m.watchGrowth(t, now.Version))
+			return tea.Batch(shown, m.watchGrowth(t, now.Version, now.State.restarts))
 		}
 		ended := tea.Batch(shown, m.unfollow(t))
 		switch {
@@ -54,6 +66,10 @@ func (m *model) watchGrowth(t *tab, seen int) tea.Cmd {
 		}
 		return ended
 	})
+}
+
+func mayHaveGrown(before, after finding.Input) bool {
+	return before.Size < after.Size || before.Size == after.Size && before.Modified.Equal(after.Modified)
 }
 
 func (m *model) unfollow(t *tab) tea.Cmd {
@@ -70,8 +86,15 @@ func (m *model) unfollow(t *tab) tea.Cmd {
 func (m *model) recordGrowth(tabs ...*tab) tea.Cmd {
 	var cmds []tea.Cmd
 	for _, t := range tabs {
-		if t.grown {
-			cmds = append(cmds, m.record(t, t.result.finding))
+		if !t.grown {
+			continue
+		}
+		cmds = append(cmds, m.record(t, t.result.finding))
+		for _, mark := range m.marksIn(t) {
+			if t.outgrown != nil && mark.Basis != nil && mark.Basis.Fits(t.outgrown) { // its place is still there
+				mark.Basis = t.basis()
+				cmds = append(cmds, m.putMark(mark))
+			}
 		}
 	}
 	return tea.Batch(cmds...)

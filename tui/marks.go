@@ -26,10 +26,10 @@ func (m *model) setMarks(marks []sessions.Mark) tea.Cmd {
 	same := func(a, b sessions.Mark) bool {
 		return a.ID == b.ID && a.Note == b.Note && a.Outdated == b.Outdated && a.Author == b.Author
 	}
-	if slices.EqualFunc(m.marks, marks, same) {
+	looksSame := slices.EqualFunc(m.marks, marks, same)
+	if m.marks = marks; looksSame {
 		return nil
 	}
-	m.marks = marks
 	var cmds []tea.Cmd
 	for _, t := range m.tabs {
 		if t.pane != nil {
@@ -152,6 +152,9 @@ func (m *model) putMark(mark sessions.Mark) tea.Cmd {
 		placeHolder = m.record(m.tabs[at], m.tabs[at].current()) // so that the mark is never an orphan
 	} else if at >= 0 {
 		placeHolder = m.recordGrowth(m.tabs[at])
+	}
+	if at := m.indexOf(mark.Entry); at >= 0 && m.tabs[at].following != nil && m.markIndex(mark.ID) < 0 {
+		mark.Basis = m.tabs[at].basis() // the inputs may have grown while its note was typed
 	}
 	marks := slices.Clone(m.marks)
 	if at := m.markIndex(mark.ID); at >= 0 {

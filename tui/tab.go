@@ -29,6 +29,8 @@ type result struct {
 	task
 	finding *finding.Finding
 	source  any
+	// restarts counts how often followed inputs have been replaced.
+	restarts int
 }
 
 // tab is one finding of the session, or the run that will make it.
@@ -55,6 +57,8 @@ type tab struct {
 	// result came from there, and not from the open inputs, and grown that the session lacks it.
 	following       *job.Job[result]
 	followed, grown bool
+	// outgrown is the finding that the session has, while the tab's has only grown out of it.
+	outgrown *finding.Finding
 
 	revival *job.Job[revival] // nil until a stored finding is first shown
 	revived job.Status[revival]

@@ -63,6 +63,9 @@ func Follow(ctx context.Context, request finding.Request, update func(*finding.F
 	return err
 }
 
+// Continues reports whether no log was replaced between two sources that [Follow] gave.
+func (s *Source) Continues(earlier *Source) bool { return *s == *earlier }
+
 // snapshot reads logs that may be growing, as far as they go now.
 func snapshot(ctx context.Context, request finding.Request, options requestOptions, env engine.Env) (*finding.Finding, error) {
 	f, err := newFollower(request, options)

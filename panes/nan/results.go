@@ -117,5 +117,12 @@ func (p *pane) toggleFollowing() {
 }
 
 func follow(ctx context.Context, request finding.Request, update func(*finding.Finding, any)) error {
-	return nan.Follow(ctx, request, func(found *finding.Finding, source *nan.Source) { update(found, source) })
+	var last *nan.Source
+	return nan.Follow(ctx, request, func(found *finding.Finding, source *nan.Source) {
+		if last != nil && !source.Continues(last) {
+			update(nil, nil)
+		}
+		last = source
+		update(found, source)
+	})
 }
