@@ -1,6 +1,7 @@
 package track
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
@@ -9,6 +10,9 @@ import (
 
 // Half stands for IEEE 754 binary16 as a Precision. Its values are that format's bits.
 type Half uint16
+
+// String is the number that the bits stand for.
+func (h Half) String() string { return F16{value: widen(h)}.String() }
 
 // Precision is the formats that can be tracked.
 type Precision interface{ Half | float32 | float64 }
@@ -81,6 +85,23 @@ func (x Float[P]) Format(state fmt.State, verb rune) {
 		verb = 'v'
 	}
 	_, _ = fmt.Fprintf(state, fmt.FormatString(state, verb), value)
+}
+
+// MarshalJSON writes x as the number that String gives. As with a plain float, NaN and Inf are errors.
+func (x Float[P]) MarshalJSON() ([]byte, error) { return json.Marshal(x.printable()) }
+
+// UnmarshalJSON rounds a number to precision P. As with a plain float, one that is too large is an error.
+func (x *Float[P]) UnmarshalJSON(text []byte) error {
+	wide := x.value // which null leaves alone
+	if err := json.Unmarshal(text, &wide); err != nil {
+		return err
+	}
+	rounded := round[P](wide)
+	if finite(wide) && !finite(rounded.value) {
+		return fmt.Errorf("track: %s is too large for %s", text, conversion[P]())
+	}
+	*x = rounded
+	return nil
 }
 
 // printable is a plain float whose shortest form is x's.
