@@ -39,7 +39,7 @@ func (a *app) analyseFrom(cmd *cobra.Command, inputs *input.Set, out outputs, re
 		a.attempt.protected = append(a.attempt.protected, request.Inputs...)
 	}
 	a.protectSession(ctx, out.save)
-	if err := out.checkFlags(cmd); err != nil {
+	if err := errors.Join(out.checkFlags(cmd), a.checkGraph(cmd, out)); err != nil {
 		return err
 	}
 	if err := a.claimOutputs(out); err != nil {
@@ -54,6 +54,11 @@ func (a *app) analyseFrom(cmd *cobra.Command, inputs *input.Set, out outputs, re
 		f, err := a.produce(ctx, request, inputs, out)
 		if err != nil {
 			return err
+		}
+		if out.graph != "" {
+			if err := a.writeGraph(ctx, f, out.graph); err != nil {
+				return err
+			}
 		}
 		session.Entries = append(session.Entries, sessions.NewEntry(f))
 		a.warnOfCases(f)

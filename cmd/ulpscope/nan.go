@@ -14,9 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/nan"
-	"github.com/ulpscope/ulpscope/sessions"
 )
 
 func (a *app) nanCommand() *cobra.Command {
@@ -44,14 +42,14 @@ func needSubcommand(cmd *cobra.Command, args []string) error {
 
 // nanFlags are those that nan log and nan diff share.
 type nanFlags struct {
-	graph, as string
-	kinds     []string
-	nodes     int
+	as    string
+	kinds []string
+	nodes int
 }
 
-func (f *nanFlags) add(cmd *cobra.Command, kindUsage string) {
+func (f *nanFlags) add(cmd *cobra.Command, out *outputs, kindUsage string) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.graph, "graph", "", "write the stack graph to `FILE.dot`, or with - in place of the report")
+	flags.StringVar(&out.graph, "graph", "", "write the stack graph to `FILE.dot`, or with - in place of the report")
 	flags.StringSliceVar(&f.kinds, "kind", nil, kindUsage)
 	flags.IntVar(&f.nodes, "nodes", nan.DefaultNodes, "keep at most `N` nodes of the graph")
 	flags.StringVar(&f.as, "as", "", "take a per-kind file whose name doesn't say its kind as `KIND`")
@@ -69,35 +67,13 @@ func (f *nanFlags) options() nan.Options {
 	return options
 }
 
-// analyseWithGraph is analyseFrom that also writes the finding's stack graph, if there is a path for it.
-func (a *app) analyseWithGraph(cmd *cobra.Command, inputs *input.Set, out outputs, request finding.Request, path string) error {
-	if path == "" {
-		return a.analyseFrom(cmd, inputs, out, request)
-	}
-	ctx := cmd.Context()
-	a.attempt = attempt{request: request, reports: out.reports, save: out.save}
-	a.protectSession(ctx, out.save)
-	if err := errors.Join(out.checkFlags(cmd), a.checkGraph(cmd, out, path)); err != nil {
-		return err
-	}
-	if err := a.claimOutputs(out); err != nil {
-		return err
-	}
-	f, err := a.produce(ctx, request, inputs, out)
-	if err != nil {
-		return err
-	}
-	if err := a.writeGraph(ctx, f, path); err != nil {
-		return err
-	}
-	a.attempt.save, out.quiet = "", out.quiet || path == "-"
-	return a.deliver(ctx, &sessions.Session{Entries: []sessions.Entry{sessions.NewEntry(f)}}, out)
-}
-
-func (a *app) checkGraph(cmd *cobra.Command, out outputs, path string) error {
+func (a *app) checkGraph(cmd *cobra.Command, out outputs) error {
+	path := out.graph
 	info, err := os.Stat(path)
 	isDevice := err == nil && !info.Mode().IsRegular() && !info.IsDir()
 	switch {
+	case path == "":
+		return nil
 	case out.interactive:
 		return usageError(cmd, "--graph can't go with -i; write the graph first")
 	case path == "-" && out.asksToPrint():

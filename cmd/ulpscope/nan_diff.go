@@ -17,8 +17,8 @@ const nanDiffHelp = `Compare the sites and the coalesced stack graphs of two run
 folder of logs. Given one run, compare its early part with the rest, to see where
 an instability starts. With --split, all the inputs are one run.
 
-Exit status for two runs: 0 the same events, 1 different, 2 trouble, 3 inconclusive.
-For one run it is that of nan log.`
+Exit status: 0 no event but deliberate tests, 1 a NaN or an Inf in either run,
+2 trouble, 3 inconclusive. With --allow-same, 0 also if the events are the same.`
 
 const nanDiffExamples = `  ulpscope nan diff before/ after/ --graph change.dot
   ulpscope nan diff run_error_log.txt --kind gen
@@ -33,9 +33,10 @@ func nanDiffAnalysis() panes.Analysis {
 
 func (a *app) nanDiffCommand() *cobra.Command {
 	var (
-		out   outputs
-		flags nanFlags
-		split string
+		out       outputs
+		flags     nanFlags
+		split     string
+		allowSame bool
 	)
 	cmd := &cobra.Command{
 		Use:     "diff A [B]",
@@ -43,19 +44,20 @@ func (a *app) nanDiffCommand() *cobra.Command {
 		Long:    nanDiffHelp,
 		Example: nanDiffExamples,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			request, err := nan.NewDiffRequest(args, nan.DiffOptions{Options: flags.options(), Split: split})
+			request, err := nan.NewDiffRequest(args, nan.DiffOptions{Options: flags.options(), Split: split, AllowSame: allowSame})
 			if err != nil {
 				return usageError(cmd, "%w", err)
 			}
 			readsTwice := (len(args) == 1 || split != "") && slices.ContainsFunc(request.Inputs, isStream)
 			inputs := input.NewSet(input.Options{Stdin: a.stdin, Keep: readsTwice || out.interactive || out.embed, Hash: out.save != ""})
 			defer closeInputs(inputs)
-			return a.analyseWithGraph(cmd, inputs, out, request, flags.graph)
+			return a.analyseFrom(cmd, inputs, out, request)
 		},
 	}
 	cmd.Flags().StringVar(&split, "split", "", "end the early part of each log after `N` records, or N% of them (default 10%)")
 	completeWords(cmd, "split")
-	flags.add(cmd, "compare only these `KINDS`: gen, prop, kill, injected or seen")
+	cmd.Flags().BoolVar(&allowSame, "allow-same", false, "pass two runs whose NaN and Inf events are the same")
+	flags.add(cmd, &out, "compare only these `KINDS`: gen, prop, kill, injected or seen")
 	out.addFlags(cmd)
 	return cmd
 }

@@ -53,15 +53,13 @@ func (a *app) nanLogCommand() *cobra.Command {
 				return usageError(cmd, "%w", err)
 			}
 			// With --json, --report and the like, --follow takes the logs as they are now.
-			if follow && !out.interactive && !out.asksToPrint() && len(out.reports) == 0 && out.save == "" && flags.graph == "" {
+			if follow && !out.interactive && !out.asksToPrint() && len(out.reports) == 0 && out.save == "" && out.graph == "" {
 				return a.followNaNLog(cmd.Context(), request)
 			}
-			inputs := a.newInputs(out)
-			defer closeInputs(inputs)
-			return a.analyseWithGraph(cmd, inputs, out, request, flags.graph)
+			return a.analyse(cmd, request, out)
 		},
 	}
-	flags.add(cmd, "draw only these `KINDS`: gen, prop, kill, injected or seen")
+	flags.add(cmd, &out, "draw only these `KINDS`: gen, prop, kill, injected or seen")
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "read logs that are still being written, and print the headline as it changes")
 	out.addFlags(cmd)
 	return cmd

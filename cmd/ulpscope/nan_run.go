@@ -33,7 +33,6 @@ func nanRunAnalysis() panes.Analysis {
 
 func (a *app) nanRunCommand() *cobra.Command {
 	var options gorun.Options
-	var graph string
 	out := outputs{runsProgram: true}
 	cmd := &cobra.Command{
 		Use:     "run [flags] -- go run|test …",
@@ -46,24 +45,23 @@ func (a *app) nanRunCommand() *cobra.Command {
 			if err != nil {
 				return usageError(cmd, "%w", err)
 			}
-			if graph == "-" {
+			if out.graph == "-" {
 				return usageError(cmd, "--graph needs a file, since the program keeps standard output")
 			}
 			a.attempt = attempt{request: request, reports: out.reports, save: out.save, protected: []string{options.Replay}}
-			files := slices.Concat(out.reports, []string{out.save, graph, options.Log, options.Record})
+			files := slices.Concat(out.reports, []string{out.save, out.graph, options.Log, options.Record})
 			if err := a.checkOverlap(slices.DeleteFunc(files, func(name string) bool { return name == "" }), true); err != nil {
 				return err
 			}
-			inputs := a.newInputs(out)
-			defer closeInputs(inputs)
-			return a.analyseWithGraph(cmd, inputs, out, request, graph)
+			return a.analyse(cmd, request, out)
 		},
 	}
 	flags := cmd.Flags()
 	flags.SetInterspersed(false) // flags after "go" are go's
 	flags.StringVar(&options.Log, "log", "", "keep the events in `FILE`, for nan log and nan diff")
-	flags.StringVar(&graph, "graph", "", "write the stack graph to `FILE.dot`")
+	flags.StringVar(&out.graph, "graph", "", "write the stack graph to `FILE.dot`")
 	flags.IntVar(&options.PerSite, "per-site", 0, "log `N` events of a site singly (default 20; -1: all)")
+	flags.BoolVar(&options.AllowInf, "allow-inf", false, "list Inf events, but fail only on NaN")
 	flags.StringVar(&options.Timeout, "timeout", "", "stop the program after this `TIME`, such as 30s")
 	flags.IntVar(&options.Inject, "inject", 0, "replace up to `N` results in each process")
 	flags.Int64Var(&options.Odds, "odds", 0, "inject at 1 in `N` operations (default 1)")

@@ -22,6 +22,8 @@ type outputs struct {
 	interactive       bool
 	// failures is the file for a check's failing vectors.
 	failures string
+	// graph is the file for a NaN finding's stack graph, or "-" to print that in place of the report.
+	graph string
 	// noVerdict is for a command whose finding describes and doesn't judge.
 	noVerdict bool
 	// runsProgram is for a command that runs the user's program. That keeps the standard streams,
@@ -76,7 +78,7 @@ func (a *app) deliver(ctx context.Context, session *sessions.Session, out output
 		}
 	}
 	a.verdict = session.Verdict()
-	if out.quiet {
+	if out.quiet || out.graph == "-" {
 		return nil
 	}
 	if out.runsProgram {

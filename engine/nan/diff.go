@@ -20,6 +20,8 @@ type DiffOptions struct {
 	Options
 	// Split is where the early part of a lone run ends, in each of its logs: a number of records, or a share such as "10%", the default.
 	Split string
+	// AllowSame passes two runs that have the same events, though they are NaNs.
+	AllowSame bool
 }
 
 const defaultSplit = "10%"
@@ -27,13 +29,18 @@ const defaultSplit = "10%"
 // NewDiffRequest asks for two runs to be compared, or the early part of one with the rest. A run is a log or a folder of logs.
 func NewDiffRequest(runs []string, options DiffOptions) (finding.Request, error) {
 	words := command.WithFlags(options.command("diff"), "--split", options.Split)
+	if options.AllowSame {
+		words = append(words, "--allow-same")
+	}
 	request := finding.Request{Kind: DiffKind, Command: command.WithInputs(words, runs...)}
-	stored := requestOptions{Options: options.Options, Split: options.Split}
+	stored := requestOptions{Options: options.Options, Split: options.Split, AllowSame: options.AllowSame}
 	switch {
 	case len(runs) == 0 || len(runs) > 2 && options.Split == "":
 		return request, errors.New("name two logs or folders, or one to compare its early part with the rest")
 	case len(runs) == 2 && options.Split == "" && runs[0] == "-" && runs[1] == "-":
 		return request, errors.New("standard input can be only one of the two logs")
+	case options.AllowSame && (len(runs) == 1 || options.Split != ""):
+		return request, errors.New("--allow-same is for two runs, not the parts of one")
 	case len(runs) == 1 && options.Split == "":
 		stored.Split = defaultSplit
 	}

@@ -84,6 +84,7 @@ func (c *comparison) changes(pairs filePairs) []SiteChange {
 		}
 		change := &changes[indexes[key]]
 		change.Site, change.CountB, change.b = site, site.Count, site.classes()
+		change.OtherClass = change.CountA == change.CountB && change.a != change.b
 	}
 	slices.SortStableFunc(changes, func(x, y SiteChange) int {
 		return cmp.Or(falseFirst(x.Deliberate, y.Deliberate), cmp.Compare(x.rank(), y.rank()),
@@ -110,7 +111,7 @@ func (s *SiteChange) rank() int {
 		return onlyInB
 	case s.CountB == 0:
 		return onlyInA
-	case s.CountA != s.CountB || s.a != s.b:
+	case s.CountA != s.CountB || s.OtherClass:
 		return changed
 	}
 	return unchanged
@@ -182,9 +183,9 @@ func (c *comparison) report(request finding.Request) (*finding.Finding, error) {
 	}
 	c.addEvidence(f, changes)
 	if len(graph.edges) > 0 {
-		compared := graph.export(title, c.options.mostNodes(), func(e *edge) uint64 { return gap(e.count[0], e.count[1]) })
+		compared, leaves := graph.export(title, c.options.mostNodes(), func(e *edge) uint64 { return gap(e.count[0], e.count[1]) })
 		compared.Compared = true
-		f.Evidence.Graphs = []finding.Graph{compared}
+		f.Evidence.Graphs, figures.Leaves = []finding.Graph{compared}, leaves
 	}
 	if graph.partial {
 		f.Evidence.Notes = append(f.Evidence.Notes, partialGraph)
@@ -249,7 +250,7 @@ func (s *SiteChange) change() string {
 	return "−" + count(s.CountA-s.CountB)
 }
 
-func (s *Site) phrase() string { return strings.ToUpper(string(s.Kind)) + " " + where(&s.First) }
+func (s *Site) phrase() string { return s.label() + " " + where(&s.First) }
 
 // leading names the first of the n sites of some rank.
 func leading(changes []SiteChange, rank int, n int64) string {
@@ -266,7 +267,7 @@ func leading(changes []SiteChange, rank int, n int64) string {
 	return text
 }
 
-// judgePair fails runs whose events differ, and passes those that are known to have the same.
+// judgePair fails runs that have a fault, as nan log would, unless that is allowed where they are known to have the same.
 func (c *comparison) judgePair(d DiffFigures, changes []SiteChange, partial bool) (finding.Verdict, string) {
 	var s story
 	for _, part := range []struct {
@@ -283,6 +284,9 @@ func (c *comparison) judgePair(d DiffFigures, changes []SiteChange, partial bool
 	for side, r := range c.runs {
 		quiet[side], _ = r.judgeQuiet(c.sides[side])
 	}
+	if a.faults > 0 && b.faults == 0 && len(c.options.Kinds) == 0 && quiet[1] == finding.Pass {
+		s.sentences = slices.Insert(s.sentences, 0, "Run b has no NaN or Inf.")
+	}
 	switch {
 	case a.faults == 0 && b.faults == 0 && len(c.options.Kinds) == 0 && quiet == [2]finding.Verdict{finding.Pass, finding.Pass}:
 		return finding.Pass, "Neither run has a NaN or an Inf, deliberate tests aside."
@@ -296,13 +300,17 @@ func (c *comparison) judgePair(d DiffFigures, changes []SiteChange, partial bool
 		return finding.Fail, fmt.Sprintf("The sites and counts are the same, but the calls or operations differ on %s of the stack graph.", finding.Plural(d.ChangedEdges, "edge"))
 	}
 	same := fmt.Sprintf("Both runs have the same %s, at %s", plural(a.total(), "event"), finding.Plural(int64(len(changes)), "site"))
+	agreeing, doubtful := finding.Fail, finding.Fail
+	if c.options.AllowSame {
+		agreeing, doubtful = finding.Pass, finding.Inconclusive
+	}
 	switch {
 	case c.runs[0].any(isFlawed) || c.runs[1].any(isFlawed):
-		return finding.Inconclusive, same + ", but a log is cut off or damaged."
+		return doubtful, same + ", but a log is cut off or damaged."
 	case partial || a.unlisted > 0 || b.unlisted > 0:
-		return finding.Inconclusive, same + ", but there were too many stacks to compare them all."
+		return doubtful, same + ", but there were too many stacks to compare them all."
 	}
-	return finding.Pass, same + ". They agree, but neither is free of NaN or Inf."
+	return agreeing, same + ". They agree, but neither is free of NaN or Inf."
 }
 
 func isFlawed(l *logReader) bool { return l.CutOff || l.Damaged > 0 }
@@ -314,16 +322,17 @@ func (c *comparison) judgeSplit(d DiffFigures, changes []SiteChange) (finding.Ve
 		if len(c.options.Kinds) > 0 {
 			return finding.Inconclusive, "The log has no NaN or Inf event of that kind to compare."
 		}
-		return c.runs[0].judgeQuiet(&tally{deliberate: early.deliberate + later.deliberate, subnormal: early.subnormal + later.subnormal})
+		return c.runs[0].judgeQuiet(&tally{
+			deliberate: early.deliberate + later.deliberate, subnormal: early.subnormal + later.subnormal, requested: early.requested.plus(later.requested),
+		})
 	}
 	var s story
 	start := "the first " + plural(early.total(), "event")
 	if early.total() == 1 {
 		start = "the first event"
 	}
-	if len(early.groups) > 0 {
-		first := early.groups[0]
-		s.say("It starts with %s %s.", strings.ToUpper(string(first.kind)), where(&first.first))
+	if first := cmp.Or(early.firsts.fault, later.firsts.fault); first != nil {
+		s.say("It starts with %s %s.", strings.ToUpper(string(first.Kind)), where(first))
 	}
 	if d.OnlyInA > 0 {
 		s.say("Only in %s: %s.", start, leading(changes, onlyInA, d.OnlyInA))

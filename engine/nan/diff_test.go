@@ -38,14 +38,17 @@ func TestDiff(t *testing.T) {
 		verdict  finding.Verdict
 		headline string
 	}{
-		{DiffOptions{}, []string{heatLog, heatLog}, finding.Pass, "Both runs have the same 7 events, at 4 sites" + agree},
-		{DiffOptions{}, []string{in("/home/a"), in("/ci/build/7")}, finding.Pass, "Both runs have the same 2 events, at 2 sites" + agree},
+		{DiffOptions{}, []string{heatLog, heatLog}, finding.Fail, "Both runs have the same 7 events, at 4 sites" + agree},
+		{DiffOptions{AllowSame: true}, []string{heatLog, heatLog}, finding.Pass, "Both runs have the same 7 events, at 4 sites" + agree},
+		{DiffOptions{AllowSame: true}, []string{death, ownLog(true)}, finding.Fail, "Run b has no NaN or Inf. Only in a: KILL at heat.jl:21 (once)."},
+		{DiffOptions{Split: "2"}, []string{isnan + death + death}, finding.Fail, "It starts with KILL at heat.jl:21. Only in the first 2 events: TEST at heat.jl:40 (once). No new site appears after the first 2 events."},
+		{DiffOptions{AllowSame: true}, []string{in("/home/a"), in("/ci/build/7")}, finding.Pass, "Both runs have the same 2 events, at 2 sites" + agree},
 		{DiffOptions{}, []string{overflow + death, spread + death + death}, finding.Fail, "Only in b: PROP at heat.jl:13 (once). Only in a: GEN at heat.jl:16 (once). Changed: KILL at heat.jl:21, from 1 to 2."},
 		{DiffOptions{}, []string{death, strings.Replace(death, "solve", "other", 1)}, finding.Fail, "The sites and counts are the same, but the calls or operations differ on 2 edges of the stack graph."},
-		{DiffOptions{}, []string{death, death + "KILL 0."}, finding.Inconclusive, "Both runs have the same 1 event, at 1 site, but a log is cut off or damaged."},
+		{DiffOptions{AllowSame: true}, []string{death, death + "KILL 0."}, finding.Inconclusive, "Both runs have the same 1 event, at 1 site, but a log is cut off or damaged."},
 		{DiffOptions{}, []string{"", ""}, finding.Inconclusive, "Neither log has a NaN or Inf event to compare."},
 		{DiffOptions{}, []string{isnan, isnan + isnan}, finding.Pass, "Neither run has a NaN or an Inf, deliberate tests aside."},
-		{DiffOptions{Options: Options{Kinds: []EventKind{Gen}}}, []string{overflow + death, overflow}, finding.Pass, "Both runs have the same 1 event, at 1 site" + agree},
+		{DiffOptions{Options: Options{Kinds: []EventKind{Gen}}, AllowSame: true}, []string{overflow + death, overflow}, finding.Pass, "Both runs have the same 1 event, at 1 site" + agree},
 		{DiffOptions{}, []string{overflow + strings.Repeat(death, 9)}, finding.Fail, "It starts with GEN at heat.jl:16. Only in the first event: GEN at heat.jl:16 (once). New in the 9 later events: KILL at heat.jl:21 (9 times)."},
 		{DiffOptions{Split: "2"}, []string{strings.Repeat(death, 9)}, finding.Fail, "It starts with KILL at heat.jl:21. No new site appears after the first 2 events."},
 		{DiffOptions{}, []string{""}, finding.Inconclusive, "Nothing was logged. An empty log can't tell a clean run from one that was not tracked, or never flushed."},

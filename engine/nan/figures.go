@@ -38,6 +38,8 @@ type Figures struct {
 	Counts Counts `json:"counts"`
 	// Deliberate counts those of the events that are tests such as isnan.
 	Deliberate uint64 `json:"deliberate"`
+	// Untested counts the calls of math.NaN beyond the tests that found a NaN.
+	Untested uint64 `json:"untested,omitempty"`
 	// Sites has the most frequent first, and deliberate tests last.
 	Sites []Site `json:"sites"`
 	// WithoutSite counts the events with no frame of users' code, and Unlisted those at sites that were not kept.
@@ -54,6 +56,20 @@ type Figures struct {
 	CutOff bool `json:"cut_off"`
 	// Logs has one entry for each input.
 	Logs []Log `json:"logs"`
+	// Leaves are the stack graph's.
+	Leaves []Leaf `json:"leaves,omitempty"`
+}
+
+// Leaf says which events a leaf of the stack graph stands for.
+type Leaf struct {
+	// Node indexes the graph's nodes.
+	Node int       `json:"node"`
+	Kind EventKind `json:"kind"`
+	// Classes has two for a GPU's report of both NaN and Inf.
+	Classes    []Class `json:"classes"`
+	Deliberate bool    `json:"deliberate,omitempty"`
+	// File is the site's, as the log has it.
+	File string `json:"file"`
 }
 
 // Counts are the logs' records as written, with the repeats that they count. They stop at the largest uint64.
@@ -125,6 +141,8 @@ type DiffFigures struct {
 	ChangedEdges int64 `json:"changed_edges"`
 	// Sites has those of one side only first, then the largest changes.
 	Sites []SiteChange `json:"sites"`
+	// Leaves are the stack graph's.
+	Leaves []Leaf `json:"leaves,omitempty"`
 }
 
 // SiteChange is a site with its count on each side. Site is b's, unless only a has it.
@@ -132,6 +150,8 @@ type SiteChange struct {
 	Site
 	CountA uint64 `json:"count_a"`
 	CountB uint64 `json:"count_b"`
+	// OtherClass means that the counts are equal, but not their shares of NaN and Inf.
+	OtherClass bool `json:"other_class,omitempty"`
 
 	// a and b count the NaNs and the Infs of each side.
 	a, b [2]uint64

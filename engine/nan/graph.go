@@ -139,9 +139,9 @@ func (g *stackGraph) count(path callPath, leaf *edge, n uint64) {
 }
 
 // export keeps at most limit nodes, as [stackGraph.choose] picks them.
-func (g *stackGraph) export(title string, limit int, weigh func(*edge) uint64) finding.Graph {
+func (g *stackGraph) export(title string, limit int, weigh func(*edge) uint64) (graph finding.Graph, leaves []Leaf) {
 	kept := g.choose(limit, weigh)
-	graph := finding.Graph{ID: GraphID, Title: title, Nodes: []finding.Node{}, Edges: []finding.Edge{}}
+	graph = finding.Graph{ID: GraphID, Title: title, Nodes: []finding.Node{}, Edges: []finding.Edge{}}
 	indexes := make([]int, len(g.nodes))
 	for i, n := range g.nodes {
 		if !kept[i] {
@@ -150,6 +150,9 @@ func (g *stackGraph) export(title string, limit int, weigh func(*edge) uint64) f
 		}
 		indexes[i] = len(graph.Nodes)
 		graph.Nodes = append(graph.Nodes, n.export())
+		if n.isLeaf() {
+			leaves = append(leaves, n.leaf(indexes[i]))
+		}
 	}
 	for _, e := range g.edges {
 		if kept[e.from] && kept[e.to] {
@@ -161,7 +164,7 @@ func (g *stackGraph) export(title string, limit int, weigh func(*edge) uint64) f
 		slices.SortStableFunc(graph.Edges, func(a, b finding.Edge) int { return cmp.Compare(max(b.Count, b.CountB), max(a.Count, a.CountB)) })
 		graph.Edges, g.partial = graph.Edges[:most], true
 	}
-	return graph
+	return graph, leaves
 }
 
 const edgesPerNode = 10
@@ -197,6 +200,14 @@ func (g *stackGraph) choose(limit int, weigh func(*edge) uint64) []bool {
 }
 
 func (n *node) isLeaf() bool { return n.action.kind != "" }
+
+func (n *node) leaf(index int) Leaf {
+	leaf := Leaf{Node: index, Kind: n.action.kind, Classes: []Class{n.action.class}, Deliberate: n.action.deliberate, File: logs.Clip(n.frame.File)}
+	if n.action.alsoInf {
+		leaf.Classes = append(leaf.Classes, Inf)
+	}
+	return leaf
+}
 
 func (n *node) export() finding.Node {
 	place := logs.Clip(n.frame.Place())

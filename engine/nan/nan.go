@@ -92,6 +92,7 @@ type requestOptions struct {
 	// InputsOfA counts the first inputs of a diff, which are run a.
 	InputsOfA int    `json:"inputs_of_a,omitempty"`
 	Split     string `json:"split,omitempty"`
+	AllowSame bool   `json:"allow_same,omitempty"`
 }
 
 func optionsOf(request finding.Request) (requestOptions, error) {

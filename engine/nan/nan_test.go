@@ -64,7 +64,7 @@ func TestFormats(t *testing.T) {
 			"#GPU-FPX-ANA COMPARE: compared @ k.cu:5 Instruction: FSETP.GT P0, R4, R5 ; We have 2 registers in total. Register 0 is NaN. Register 1 is VAL. \n\n" +
 			"#GPU-FPX-ANA DISAPPEAR : gone  @ k.cu:5 Instruction: MUFU.RCP R0, R3 ; We have 2 registers in total. Register 0 is VAL. Register 1 is INF. \n\n" +
 			"#GPU-FPX-ANA SHARED REGISTER: Before executing the instruction  @ /unknown_path in [k]:0 Instruction: FADD R1, R1, R1 ; We have 2 registers in total. Register 0 is NaN. Register 1 is NaN. \n", finding.Fail,
-			"First NaN: FMUL(finite, Inf) at k.cu:3. Killed once by `FSETP.GT` on line 5, and once elsewhere.", "kill k.cu:5 2; gen k.cu:3 1; prop k.cu:4 1; seen k 1"},
+			"First NaN: FMUL(finite, Inf) at k.cu:3. Killed once by `FSETP.GT` on line 5.", "kill k.cu:5 2; gen k.cu:3 1; prop k.cu:4 1; seen k 1"},
 		{"nixnan.txt", "#nixnan: error [NaN,infinity] detected in operand 2 of instruction FADD R7, R0, -R7 ; in function f(float*, int) at /w/k.cu:8 of type f32\n" +
 			"#nixnan: error [div0] detected in instruction MUFU.RCP R0, R1 ; in function g at line 0 of type f32\n", finding.Fail, "First NaN: seen in `FADD` at k.cu:8. 2 reports in all.", "seen k.cu:8 1; seen g 1"},
 		{"nixnan-clean.txt", fmt.Sprintf(nixnanReport, 0), finding.Pass, "No NaN or Inf.", ""},

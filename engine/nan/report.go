@@ -1,6 +1,7 @@
 package nan
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -17,7 +18,7 @@ func report(request finding.Request, options requestOptions, r *run, t *tally) (
 	f := &finding.Finding{Kind: request.Kind, Request: request, Inputs: r.inputs()}
 	sites := t.sites()
 	figures := Figures{
-		Counts: t.totals(), Deliberate: t.deliberate, WithoutSite: t.withoutSite,
+		Counts: t.totals(), Deliberate: t.deliberate, Untested: t.requested.untested(), WithoutSite: t.withoutSite,
 		Records: r.records, Timeline: t.timeline, Ordered: r.ordered(), CutOff: r.cutOff(), Logs: r.describe(),
 	}
 	figures.Sites, figures.Unlisted = listSites(sites)
@@ -44,7 +45,8 @@ func report(request finding.Request, options requestOptions, r *run, t *tally) (
 	f.Evidence.Facts = append(f.Evidence.Facts, r.totals()...)
 	f.Evidence.Tables = siteTables(sites)
 	if len(t.graph.edges) > 0 && !r.onlyCounts() {
-		f.Evidence.Graphs = []finding.Graph{t.graph.export("Coalesced stacks"+options.ofKinds(), options.mostNodes(), busiest)}
+		graph, leaves := t.graph.export("Coalesced stacks"+options.ofKinds(), options.mostNodes(), busiest)
+		f.Evidence.Graphs, figures.Leaves = []finding.Graph{graph}, leaves
 	}
 	f.Evidence.Notes = slices.Concat(r.notes(), t.notes(figures))
 	if options.Skipped.Count > 0 {
@@ -131,6 +133,8 @@ func (r *run) judgeQuiet(t *tally) (finding.Verdict, string) {
 		return finding.Inconclusive, "No tracker has written to the log so far."
 	case !r.any(func(l *logReader) bool { return l.Format != "" }):
 		return finding.Inconclusive, "Nothing was logged. An empty log can't tell a clean run from one that was not tracked, or never flushed."
+	case t.requested.untested() > 0:
+		return finding.Inconclusive, t.requested.doubt()
 	case r.any(func(l *logReader) bool { return l.Damaged > 0 }):
 		return finding.Inconclusive, fmt.Sprintf("No NaN or Inf%s, but some records are damaged.", besides)
 	case r.any((*logReader).isOpenEnded):
@@ -164,7 +168,7 @@ func (t *tally) account() string {
 	}
 	text := strings.Join(parts, ", ")
 	if t.deliberate > 0 {
-		text += "; " + count(t.deliberate) + " deliberate"
+		text += "; " + count(t.deliberate) + " of them deliberate"
 	}
 	if t.withoutSite > 0 {
 		text += "; " + count(t.withoutSite) + " with no site"
@@ -304,7 +308,8 @@ func siteTables(sites []Site) (tables []finding.Table) {
 	}
 	faults := finding.Table{ID: "sites", Title: "Sites", Columns: columns, Essential: 10}
 	tests := finding.Table{ID: "deliberate", Title: "Deliberate tests", Columns: columns}
-	for _, s := range slices.SortedStableFunc(slices.Values(sites), func(a, b Site) int { return byInterest(a.Kind, b.Kind) }) {
+	naNsFirst := func(a, b Site) int { return cmp.Or(byInterest(a.Kind, b.Kind), falseFirst(a.NaN == 0, b.NaN == 0)) }
+	for _, s := range slices.SortedStableFunc(slices.Values(sites), naNsFirst) {
 		table := &faults
 		if s.Deliberate {
 			table = &tests
@@ -323,12 +328,19 @@ func siteTables(sites []Site) (tables []finding.Table) {
 	return tables
 }
 
+func (s *Site) label() string {
+	if s.Deliberate {
+		return "TEST"
+	}
+	return strings.ToUpper(string(s.Kind))
+}
+
 func (s *Site) cells() []string {
 	function := shortFunction(s.Function)
 	if s.File == "" {
 		function = ""
 	}
-	return []string{strings.ToUpper(string(s.Kind)), s.Place(), function, strings.Join(s.Ops, " ")}
+	return []string{s.label(), s.Place(), function, strings.Join(s.Ops, " ")}
 }
 
 func withoutEmptyColumns(table finding.Table) finding.Table {

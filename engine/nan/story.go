@@ -1,6 +1,7 @@
 package nan
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/nan/internal/event"
 	"github.com/ulpscope/ulpscope/engine/nan/internal/logs"
 )
 
@@ -15,8 +17,8 @@ import (
 type firsts struct {
 	// fault is the first event of any class, and nan the first about a NaN. Neither is deliberate.
 	fault, nan *Event
-	// born is the first NaN that an operation or an injection made.
-	born *Event
+	// born is the first NaN that an operation or an injection made, and bornInf the first such Inf before it.
+	born, bornInf *Event
 	// source is the Inf, or the NaN made on purpose, that most likely lies behind nan.
 	source *Event
 }
@@ -30,6 +32,9 @@ func (f *firsts) note(r *logs.Record, at position, before []*group) {
 	if f.fault == nil {
 		f.fault = new(keep(r, at))
 	}
+	if r.Class == Inf && isBirth(r.Kind) && f.bornInf == nil {
+		f.bornInf = new(keep(r, at))
+	}
 	if r.Class != NaN {
 		return
 	}
@@ -41,6 +46,9 @@ func (f *firsts) note(r *logs.Record, at position, before []*group) {
 		f.born = new(keep(r, at))
 	}
 }
+
+// lead is the event to start with. An Inf that was there from the start, as a search's is, must not hide a NaN or an overflow.
+func (f *firsts) lead() *Event { return cmp.Or(f.nan, f.bornInf, f.fault) }
 
 // sourceOf looks among the earlier births. It prefers one on the same line, and then the latest to appear.
 func sourceOf(first *Event, before []*group) *Event {
@@ -163,11 +171,12 @@ func (s *story) step(role, label, text string, likely bool, e *Event) {
 
 func (t *tally) tell() *story {
 	s := &story{}
-	first := t.firsts.nan
-	if first == nil {
-		first = t.firsts.fault
+	first := t.firsts.lead()
+	label := "First " + first.Class.String()
+	if first.Class == Inf && first.Index != t.firsts.fault.Index {
+		label += " made"
 	}
-	opening := "First " + first.Class.String() + ": " + arrival(first)
+	opening := label + ": " + arrival(first)
 	if source := t.firsts.source; source != nil {
 		opening += link(source, first)
 		s.step("source", "Likely source", describe(source), true, source)
@@ -175,14 +184,20 @@ func (t *tally) tell() *story {
 		opening += ", " + causeOfInf(first)
 	}
 	s.say("%s.", opening)
-	s.step("first", "First "+first.Class.String(), describe(first), false, first)
+	s.step("first", label, describe(first), false, first)
 
 	switch born := t.firsts.born; {
 	case first.Kind == Seen:
 		s.say("%s in all.", plural(t.faults, "report"))
-	case isBirth(first.Kind) || t.firsts.source != nil:
+	case isBirth(first.Kind):
+	case born != nil && t.firsts.source != nil:
+		s.say("The first that an operation made is %s.", arrival(born))
 	case born != nil:
 		s.say("It likely came from input or untracked code; the first one made is %s.", arrival(born))
+	case t.firsts.source != nil:
+	case t.onlyComparesInf():
+		s.say("It is only ever compared, as a search's starting value would be, and there is no NaN.")
+		return s
 	default:
 		s.say("Its birth is not in the log.")
 	}
@@ -191,6 +206,14 @@ func (t *tally) tell() *story {
 	}
 	t.tellKills(s, first)
 	return s
+}
+
+// onlyComparesInf reports whether all the faults are what best := math.Inf(1) leads to.
+func (t *tally) onlyComparesInf() bool {
+	comparisons := []string{"<", "<=", ">", ">=", "==", "!=", "min", "max", "math.Min", "math.Max"}
+	return t.withoutSite == 0 && t.unlisted == 0 && !slices.ContainsFunc(t.groups, func(g *group) bool {
+		return !g.deliberate && (g.class != Inf || !slices.Contains(comparisons, g.op))
+	})
 }
 
 // arrival is how the first value of its class turned up.
@@ -234,13 +257,22 @@ func link(source, first *Event) string {
 	return fmt.Sprintf(", likely from %s %s", causeOfInf(source), whereFrom(source, first))
 }
 
-// tellKills names the operation that most often made a NaN or an Inf vanish.
+// tellKills tells where values of the first event's class vanished, or failing that, those of its source's.
 func (t *tally) tellKills(s *story, first *Event) {
+	source := t.firsts.source
+	if !t.tellKillsOf(s, first, first.Class) && source != nil && source.Class != first.Class {
+		t.tellKillsOf(s, first, source.Class)
+	}
+}
+
+// tellKillsOf names the operation that most often made a class of value vanish, if any did.
+func (t *tally) tellKillsOf(s *story, first *Event, class Class) bool {
 	type killer struct {
 		place Frame
 		op    string
 	}
 	counts, examples := map[killer]uint64{}, map[killer]*group{}
+	ofSource := map[killer]uint64{}
 	var worst killer
 	var all uint64
 	for _, g := range t.groups {
@@ -248,8 +280,14 @@ func (t *tally) tellKills(s *story, first *Event) {
 			continue
 		}
 		k := killer{placeOf(g.site), g.op}
+		if g.class != class && g.class != event.Unknown && class != event.Unknown {
+			if source := t.firsts.source; source != nil && g.class == source.Class {
+				ofSource[k] = logs.Sum(ofSource[k], g.count)
+			}
+			continue
+		}
 		counts[k], all = logs.Sum(counts[k], g.count), logs.Sum(all, g.count)
-		if example := examples[k]; example == nil || example.class != first.Class && g.class == first.Class {
+		if example := examples[k]; example == nil || example.class != class && g.class == class {
 			examples[k] = g
 		}
 		if counts[k] > counts[worst] {
@@ -257,10 +295,15 @@ func (t *tally) tellKills(s *story, first *Event) {
 		}
 	}
 	if all == 0 {
-		return
+		return false
 	}
+	// Where the NaN's killer also took the Inf behind it, that is one fault.
+	counts[worst], all = logs.Sum(counts[worst], ofSource[worst]), logs.Sum(all, ofSource[worst])
 	example := &examples[worst].first
-	sentence := "Killed " + times(counts[worst])
+	sentence, label := "Killed "+times(counts[worst]), "Likely end"
+	if class != first.Class {
+		sentence, label = "An Inf was killed "+times(counts[worst]), "Likely end of Inf"
+	}
 	if example.Op != "" {
 		sentence += " by " + quoted(example.Op)
 	}
@@ -273,8 +316,9 @@ func (t *tally) tellKills(s *story, first *Event) {
 	}
 	s.say("%s.", sentence)
 	if example.Index != first.Index {
-		s.step("kill", "Likely end", describe(example), true, example)
+		s.step("kill", label, describe(example), true, example)
 	}
+	return true
 }
 
 // tellUnordered is the story of a log that has only counts.

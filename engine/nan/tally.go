@@ -34,6 +34,7 @@ type tally struct {
 	injections uint64
 	// converted counts the kills that left a NaN or an Inf.
 	converted uint64
+	requested requestedNaNs
 
 	groups            []*group // by first appearance
 	byKey             map[groupKey]*group
@@ -92,6 +93,7 @@ func (t *tally) add(r *logs.Record, at position) {
 	switch {
 	case r.Deliberate:
 		t.deliberate = logs.Sum(t.deliberate, r.Count)
+		t.requested.note(r, at)
 	case r.Class == Subnormal:
 		t.subnormal = logs.Sum(t.subnormal, r.Count)
 	default:

@@ -11,7 +11,7 @@ import (
 // withoutTests is the kind of the filter that takes all but deliberate tests.
 const withoutTests = "no tests"
 
-// filter selects sites and events alike. Its zero value takes them all.
+// filter selects sites, events and the graph's leaves alike. Its zero value takes them all.
 type filter struct {
 	// Kind is an event's kind, a fuzzed run's outcome, or withoutTests.
 	Kind  string    `json:"kind,omitempty"`
@@ -24,13 +24,15 @@ type filter struct {
 type fileMsg string
 
 func (f filter) takes(row *siteRow) bool {
-	switch {
-	case f.Kind == withoutTests && row.kind == testKind, f.Kind != withoutTests && f.Kind != "" && f.Kind != row.kind:
-		return false
-	case f.Class != "" && row.site != nil && !hasClass(row.site, f.Class):
-		return false
-	}
-	return strings.Contains(row.frame.File, f.File)
+	return f.takesKind(row.kind) && (f.Class == "" || row.site == nil || hasClass(row.site, f.Class)) && strings.Contains(row.frame.File, f.File)
+}
+
+func (f filter) takesLeaf(leaf nan.Leaf) bool {
+	return f.takesKind(kindOf(leaf.Kind, leaf.Deliberate)) && (f.Class == "" || slices.Contains(leaf.Classes, f.Class)) && strings.Contains(leaf.File, f.File)
+}
+
+func (f filter) takesKind(kind string) bool {
+	return f.Kind == "" || f.Kind == kind || f.Kind == withoutTests && kind != testKind
 }
 
 func hasClass(s *nan.Site, class nan.Class) bool {
@@ -107,7 +109,7 @@ func (p *pane) cycleClass() {
 }
 
 func (p *pane) setFilter(f filter) {
-	p.filter, p.sites.table = f, nil
+	p.filter, p.sites.table, p.graph.rows = f, nil, nil
 	p.traffic.Abandon()
 	p.timeline.forget()
 }

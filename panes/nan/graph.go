@@ -92,9 +92,13 @@ func (p *pane) arrangeGraph() {
 	if g.rows != nil {
 		return
 	}
+	wanted := p.filteredNodes()
 	drawn, used := finding.Graph{Nodes: g.whole.Nodes}, map[int]bool{}
 	changedOnly := g.ChangedOnly && g.whole.Compared
 	for _, e := range g.whole.Edges {
+		if wanted != nil && !wanted[e.To] {
+			continue
+		}
 		if g.Upward {
 			e.From, e.To = e.To, e.From
 		}
@@ -108,11 +112,37 @@ func (p *pane) arrangeGraph() {
 		if row.Parent >= 0 {
 			hidden[i] = hidden[row.Parent] || len(g.Folded) > 0 && g.Folded[g.key(row.Parent)]
 		}
-		if !hidden[i] && (!changedOnly || used[row.Node]) {
+		if !hidden[i] && (!changedOnly && wanted == nil || used[row.Node]) {
 			g.shown = append(g.shown, i)
 		}
 	}
 	place(&g.cursor, slices.IndexFunc(g.shown, func(row int) bool { return g.key(row) == g.At }))
+}
+
+// filteredNodes are the leaves that pass the filter, and all their callers. It is nil if there is no filter.
+func (p *pane) filteredNodes() map[int]bool {
+	if p.filter == (filter{}) {
+		return nil
+	}
+	leaves, callers, wanted := p.figures.Leaves, map[int][]int{}, map[int]bool{}
+	if p.compared != nil {
+		leaves = p.compared.Leaves
+	}
+	for _, e := range p.graph.whole.Edges {
+		callers[e.To] = append(callers[e.To], e.From)
+	}
+	var waiting []int
+	for _, leaf := range leaves {
+		if p.filter.takesLeaf(leaf) {
+			waiting = append(waiting, leaf.Node)
+		}
+	}
+	for ; len(waiting) > 0; waiting = waiting[1:] {
+		if node := waiting[0]; !wanted[node] {
+			wanted[node], waiting = true, append(waiting, callers[node]...)
+		}
+	}
+	return wanted
 }
 
 // reveal unfolds what hides a row, and puts the cursor on it.
@@ -295,7 +325,7 @@ func (p *pane) drawNode(at, width int) styled.Line {
 
 func (p *pane) graphStatus() []string {
 	g := &p.graph
-	var status []string
+	status := p.filter.describe(nil)
 	if g.ChangedOnly && g.whole.Compared {
 		status = append(status, "changes only")
 	}
@@ -304,9 +334,6 @@ func (p *pane) graphStatus() []string {
 	}
 	if g.whole.Omitted > 0 {
 		status = append(status, finding.Count(g.whole.Omitted)+" not kept")
-	}
-	if p.filter != (filter{}) {
-		status = append(status, "unfiltered")
 	}
 	return status
 }

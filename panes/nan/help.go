@@ -42,7 +42,7 @@ func (p *pane) Help() panes.Help {
 		hints = []key.Binding{k.View, own[0], k.Back}
 	case p.view == graphView:
 		changes := when(p.graph.whole.Compared, legend("f", "changes only"))
-		hints = []key.Binding{load, k.View, legend("h l", "fold"), changes, legend("S", "invert"), inspect, edit, search, follow}
+		hints = []key.Binding{load, back, k.View, legend("h l", "fold"), changes, legend("S", "invert"), when(!p.graph.whole.Compared, kind), k.class, inspect, edit, search, follow}
 		own = []key.Binding{legend("h l", "fold or go up, unfold or go down"), legend("S", "callers or events first"), changes}
 	case p.view == timelineView:
 		hints = []key.Binding{load, back, inspect, k.View, kind, k.class, follow, edit, search, k.file}

@@ -153,7 +153,7 @@ func (p *pane) actOnSetting(input tea.Msg) bool {
 
 // toFilteredView leaves a view on which filters have no effect.
 func (p *pane) toFilteredView() {
-	if p.view != timelineView && p.view != sitesView {
+	if p.view == summaryView {
 		p.setView(sitesView)
 	}
 }
@@ -230,7 +230,7 @@ func (p *pane) goBack() {
 		p.timeline.site = nil
 		p.setFilter(p.filter)
 		p.setView(sitesView)
-	case p.filter != filter{} && (p.view == sitesView || p.view == timelineView):
+	case p.filter != filter{} && p.view != summaryView:
 		p.setFilter(filter{})
 	default:
 		p.setView(sitesView)
@@ -249,6 +249,7 @@ func (p *pane) goTo(key string) {
 		p.setView(timelineView)
 		p.goToEvent(max(index, 0))
 	case strings.HasPrefix(key, nodeKey) && slices.Contains(p.views(), graphView):
+		p.setFilter(filter{})
 		p.setView(graphView)
 		found = p.goToNode(key)
 	default:

@@ -228,6 +228,8 @@ func (p *pane) whyEmpty() string {
 		return "The run stopped before it had any results."
 	case p.view == summaryView:
 		return "The headline says it all."
+	case p.view == graphView && p.filter != filter{}:
+		return "Nothing passes the filter. Esc clears it."
 	case p.view == graphView && p.graph.ChangedOnly:
 		return "Every edge has the same count in a and b. f shows them all."
 	case p.view == graphView:

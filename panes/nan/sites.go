@@ -129,8 +129,10 @@ func roleOf(step nan.Step) string {
 }
 
 func changeRow(c *nan.SiteChange) *siteRow {
-	change := "±0" // the events may still be about other values
+	change := "same"
 	switch {
+	case c.OtherClass:
+		change = "other class"
 	case c.CountA == c.CountB:
 	case c.CountA == 0:
 		change = "only b"
@@ -143,7 +145,10 @@ func changeRow(c *nan.SiteChange) *siteRow {
 	}
 	row := newSiteRow(&c.Site, count(c.CountA), count(c.CountB), change)
 	row.aside = count(c.CountA) + " in a, " + count(c.CountB) + " in b"
-	row.sentences, row.notable = []string{explained(&c.First)}, c.CountA != c.CountB
+	row.sentences, row.notable = []string{explained(&c.First)}, c.CountA != c.CountB || c.OtherClass
+	if c.OtherClass {
+		row.sentences = append(row.sentences, "The counts are equal, but not how many are NaN and how many Inf.")
+	}
 	return row
 }
 

@@ -162,6 +162,26 @@ func TestGraphFoldsInvertsAndFinds(t *testing.T) {
 	d.Shows("events, then their callers", "line 20 of grid.jl")
 }
 
+func TestFiltersKeepTheGraphsLeavesAndTheirCallers(t *testing.T) {
+	d := open(t, read(t, heatLog(5)))
+	d.Press("V V f")
+	d.Shows("gen only", "GEN Inf", "GEN NaN", "main")
+	d.Lacks("smooth")
+	d.Lacks("limit")
+	d.Press("c S")
+	d.Shows("GEN NaN", "flux")
+	d.Lacks("GEN Inf")
+	d.Tell(fileMsg("stats"))
+	d.Shows("Nothing passes the filter")
+	d.Press("esc")
+	d.Shows("PROP NaN")
+}
+
+func TestDiffShowsAChangeOfClass(t *testing.T) {
+	d := open(t, compare(t, record("GEN 1.0,0.0 -> / -> Inf", "mean() at stats.jl:30"), record("GEN 0.0,0.0 -> / -> NaN", "mean() at stats.jl:30")))
+	d.Shows("other class", "The counts are equal")
+}
+
 func TestDiffShowsBothCounts(t *testing.T) {
 	d := open(t, compare(t, heatLog(5), heatLog(8)+record("GEN 0.0,0.0 -> / -> NaN", "mean() at stats.jl:30", "main() at run.jl:3")))
 	d.on(t, "gen at stats.jl:30")

@@ -40,16 +40,32 @@ func (r *run) conclude(f *finding.Finding) error {
 	} else if r.outcome.Interrupted {
 		figures.Stopped = "interrupt"
 	}
-	if f.Verdict != finding.Fail {
-		f.Verdict, f.Headline = r.withoutEvents(logged.Deliberate, gaps)
-	} else if !r.outcome.Succeeded() {
-		f.Headline += " Then " + r.ending() + "."
-	}
+	r.judge(f, logged, gaps)
 	if len(r.outcome.Mismatches) > 0 {
 		f.Headline = "The replay no longer matches its recording. " + f.Headline
 	}
 	r.addEvidence(&f.Evidence, logged.Counts, gaps)
 	return f.SetFigures(figures)
+}
+
+// judge weighs the log's verdict with how the run went.
+func (r *run) judge(f *finding.Finding, logged nan.Figures, gaps []Gap) {
+	onlyInf := slices.ContainsFunc(logged.Story, func(s nan.Step) bool { return s.Role == "first" && s.Event.Class == nan.Inf })
+	switch {
+	case onlyInf && r.options.AllowInf:
+		f.Verdict, f.Headline = r.withoutFaults("No NaN was seen", logged, gaps)
+		f.Headline += " Inf was allowed."
+	case f.Verdict == finding.Fail:
+		if onlyInf {
+			f.Evidence.Notes = append(f.Evidence.Notes, "If the program uses Inf on purpose, --allow-inf fails it only on NaN.")
+		}
+		if !r.outcome.Succeeded() {
+			f.Headline += " Then " + r.ending() + "."
+		}
+	case logged.Untested > 0 && r.outcome.Succeeded(): // the log's headline has the place
+	default:
+		f.Verdict, f.Headline = r.withoutFaults("No NaN or Inf was seen", logged, gaps)
+	}
 }
 
 // rank puts whole files before single operations.
@@ -69,8 +85,9 @@ func (r *run) ending() string {
 	return fmt.Sprintf("the program failed with exit status %d", r.outcome.Status)
 }
 
-func (r *run) withoutEvents(deliberate uint64, gaps []Gap) (finding.Verdict, string) {
-	const none = "No NaN or Inf was seen, but "
+func (r *run) withoutFaults(headline string, logged nan.Figures, gaps []Gap) (finding.Verdict, string) {
+	counted := func(n uint64, noun string) string { return finding.Plural(int64(min(n, 1<<62)), noun) }
+	none := headline + ", but "
 	switch untracked := packagesWith(gaps, instrument.Untracked); {
 	case !r.outcome.Succeeded():
 		return finding.Inconclusive, none + r.ending() + "."
@@ -78,12 +95,13 @@ func (r *run) withoutEvents(deliberate uint64, gaps []Gap) (finding.Verdict, str
 		return finding.Inconclusive, none + untracked + " could not be tracked."
 	case !r.outcome.Tracked:
 		return finding.Inconclusive, "Nothing was checked: no tracked floating-point operation ran."
-	case r.injecting:
-		return finding.Inconclusive, "Nothing was injected, and no NaN or Inf was seen."
+	case r.injecting && logged.Counts.Injected == 0:
+		return finding.Inconclusive, "Nothing was injected, and n" + headline[1:] + "."
+	case logged.Untested > 0:
+		return finding.Inconclusive, fmt.Sprintf("No operation met a NaN, but %s from math.NaN() went untested, and may have reached the output.", counted(logged.Untested, "NaN"))
 	}
-	headline := "No NaN or Inf was seen"
-	if deliberate > 0 {
-		headline += ", apart from " + finding.Plural(int64(min(deliberate, 1<<62)), "deliberate use")
+	if logged.Deliberate > 0 {
+		headline += ", apart from " + counted(logged.Deliberate, "deliberate use")
 	}
 	for _, reason := range []string{instrument.Assembly, instrument.Cgo} {
 		if where := packagesWith(gaps, reason); where != "" {

@@ -14,7 +14,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/nan/internal/instrument"
 )
 
-func TestWithoutEvents(t *testing.T) {
+func TestWithoutFaults(t *testing.T) {
 	ran := instrument.Outcome{Tracked: true}
 	for want, c := range map[string]struct {
 		outcome   instrument.Outcome
@@ -34,7 +34,7 @@ func TestWithoutEvents(t *testing.T) {
 		"interrupted":                        {outcome: instrument.Outcome{Tracked: true, Interrupted: true}, verdict: finding.Inconclusive},
 	} {
 		r := &run{outcome: c.outcome, injecting: c.injecting}
-		if verdict, headline := r.withoutEvents(0, []Gap{{Package: "p", Reason: c.reason}}); verdict != c.verdict || !strings.Contains(headline, want) {
+		if verdict, headline := r.withoutFaults("No NaN or Inf was seen", nan.Figures{}, []Gap{{Package: "p", Reason: c.reason}}); verdict != c.verdict || !strings.Contains(headline, want) {
 			t.Errorf("got %s, %q; want %s, %q", verdict, headline, c.verdict, want)
 		}
 	}

@@ -25,6 +25,8 @@ type Options struct {
 	Log string `json:"log,omitempty"`
 	// PerSite is how many events of each site are logged one by one; 0 is 20, and -1 is all.
 	PerSite int `json:"per_site,omitempty"`
+	// AllowInf lists Inf events, but fails only on NaN.
+	AllowInf bool `json:"allow_inf,omitempty"`
 
 	// Inject is the most results that each process has replaced. Odds, Value or a filter makes it at least 1.
 	Inject int `json:"inject,omitempty"`
@@ -101,6 +103,9 @@ func NewRequest(o Options) (finding.Request, error) {
 		"--inject", unlessZero(strconv.Itoa(o.Inject)), "--odds", unlessZero(strconv.FormatInt(o.Odds, 10)),
 		"--seed", unlessZero(strconv.FormatUint(o.Seed, 10)), "--at", o.At, "--value", o.Value, "--record", o.Record, "--replay", o.Replay,
 		"--log", o.Log, "--per-site", unlessZero(strconv.Itoa(o.PerSite)), "--timeout", o.Timeout)
+	if o.AllowInf {
+		words = append(words, "--allow-inf")
+	}
 	for _, name := range o.Functions {
 		words = append(words, "--function", name)
 	}
