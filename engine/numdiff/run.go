@@ -32,9 +32,6 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if err != nil {
 		return nil, err
 	}
-	if len(request.Inputs) != 2 {
-		return nil, fmt.Errorf("diff compares two inputs, not %d", len(request.Inputs))
-	}
 	if env.Inputs == nil {
 		if env.Browse != nil {
 			return nil, errors.New("browsing needs a set of inputs that outlives the run")
@@ -42,11 +39,7 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 		env.Inputs = input.NewSet(input.Options{Dir: request.Dir})
 		defer env.Inputs.Close() //nolint:errcheck // they were only read
 	}
-	files, err := env.Inputs.OpenAll(ctx, request.Inputs...)
-	if err != nil {
-		return nil, err
-	}
-	sums, err := compare(ctx, r, [2]string(request.Inputs), [2]*input.File(files), env, nil)
+	sums, files, err := compareInputs(ctx, r, request, env, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -66,6 +59,18 @@ func rulesOf(request finding.Request) (*rules, error) {
 		return nil, err
 	}
 	return newRules(options)
+}
+
+func compareInputs(ctx context.Context, r *rules, request finding.Request, env engine.Env, observe func(*blockView)) (*totals, []*input.File, error) {
+	if len(request.Inputs) != 2 {
+		return nil, nil, fmt.Errorf("diff compares two inputs, not %d", len(request.Inputs))
+	}
+	files, err := env.Inputs.OpenAll(ctx, request.Inputs...)
+	if err != nil {
+		return nil, nil, err
+	}
+	sums, err := compare(ctx, r, [2]string(request.Inputs), [2]*input.File(files), env, observe)
+	return sums, files, err
 }
 
 // compare adds up two inputs. It shows observe, unless that is nil, each block in order.

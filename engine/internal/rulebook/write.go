@@ -156,6 +156,7 @@ func numeral(text string) string {
 // this one, whatever their numbers. A line without words stands for itself.
 func LinesLike(line string) string {
 	const enoughWords = 4
+	line = strings.ToValidUTF8(line, "\uFFFD") // which matches any byte that is not UTF-8
 	var parts []string
 	words, end := 0, 0
 	for _, field := range strings.Fields(line) {

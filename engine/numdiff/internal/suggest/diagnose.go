@@ -1,0 +1,164 @@
+package suggest
+
+import (
+	"slices"
+)
+
+// Where noise is taken to end. docs/rules.md gives these in words.
+const (
+	// noiseRel is the largest relative error that passes for noise: about 100 float32 ULPs.
+	noiseRel = 1e-5
+	// lastDigitRel is the largest that 1 in the last printed digit may be.
+	lastDigitRel = 1e-2
+	// nearZero is the share of a column's scale below which a value is near zero,
+	// and floorShare the share that a difference there may be on no other evidence.
+	nearZero, floorShare = 1e-3, 1e-9
+	// tiny is the size below which a whole column may be noise.
+	tiny = 1e-11
+	// fewULPs is the most that is better said in ULPs than as a relative error.
+	fewULPs = 16
+)
+
+// FewULPs reports whether a relative error may be few enough ULPs of float64, and of float32, to be worth counting.
+func FewULPs(rel float64) (in64, in32 bool) { return rel < 2*fewULPs*0x1p-52, rel < 2*fewULPs*0x1p-23 }
+
+// diagnosis sorts a column's differences by what would cover them.
+type diagnosis struct {
+	*Column
+	floor, relative, lastDigit, real cells
+	// allNoise says that the floor is for a column with nothing but noise, and
+	// truncated that it is for integers that were cut from fractions.
+	allNoise, truncated bool
+	// doubt says why differences look real, where that is not just their size.
+	doubt string
+}
+
+func (s *Survey) diagnose(columns []*Column) []*diagnosis {
+	var largest float64
+	for _, c := range s.columns {
+		largest = max(largest, c.maxSize)
+	}
+	truncated := areTruncated(columns)
+	all := make([]*diagnosis, len(columns))
+	for i, c := range columns {
+		d := &diagnosis{Column: c}
+		counts, fractions := c.sorted().split(func(k *cell) bool { return k.integers && (truncated || 2*c.integers > c.count) })
+		if d.allNoise = c.isAllNoise(largest); d.allNoise {
+			d.floor = fractions
+		} else {
+			d.sort(fractions)
+		}
+		if d.truncated = truncated && counts != nil && fractions == nil; d.truncated {
+			d.floor = counts
+		} else if counts != nil {
+			d.real, d.doubt = sortCells(append(d.real, counts...)), "whole numbers"
+		}
+		all[i] = d
+	}
+	s.findLoners(all)
+	for _, d := range all {
+		d.settle()
+	}
+	return all
+}
+
+// areTruncated reports many large integers, of which a minority are off by 1 either way, as when a fraction is cut off.
+func areTruncated(columns []*Column) bool {
+	const many = 20
+	var off cells
+	var count, higher, lower int64
+	for _, c := range columns {
+		if integers, _ := c.sorted().split(func(k *cell) bool { return k.integers }); integers != nil {
+			off, count, higher, lower = append(off, integers...), count+c.count, higher+c.higher, lower+c.lower
+		}
+	}
+	sum := off.total()
+	return sum.count >= many && sum.abs == 1 && sum.rel <= lastDigitRel && 2*sum.count < count && min(higher, lower) > 0
+}
+
+// isAllNoise reports a column of what should be zeros: tiny, and mostly without
+// even two digits in common. A quantity in small units would start by agreeing.
+func (c *Column) isAllNoise(largestInFile float64) bool {
+	const belowRounding = 1e-20
+	all := c.sorted()
+	apart, _ := all.split(func(k *cell) bool { return k.rel > 0.01 })
+	return c.maxSize < tiny && c.maxSize < 1e-8*largestInFile && (c.maxSize > belowRounding || c.crossings > 0) &&
+		2*apart.total().count > all.total().count
+}
+
+// sort divides differences among the floor, the limits and what looks real.
+func (d *diagnosis) sort(all cells) {
+	scale := d.scale()
+	isNearZero := func(k *cell) bool { return k.size() <= nearZero*scale }
+	inLastDigit := func(k *cell) bool { return k.inLastDigit && k.rel <= lastDigitRel }
+	// Noise that is seen in the column's ordinary values is there around zero too.
+	ordinary, _ := all.split(func(k *cell) bool { return !isNearZero(k) && k.rel <= noiseRel })
+	printed, _ := all.split(inLastDigit)
+	allowed := max(floorShare*scale, min(4*ordinary.total().abs, noiseRel*scale))
+	d.floor, all = all.split(func(k *cell) bool {
+		return isNearZero(k) && k.abs <= allowed || k.inLastDigit && !inLastDigit(k) && k.abs <= printed.total().abs
+	})
+	d.lastDigit, all = all.split(inLastDigit)
+	d.relative, d.real = all.split(func(k *cell) bool { return k.rel <= noiseRel })
+
+	const leap, bulk = 1e5, 5
+	if below, above := splitAtGap(d.relative, leap); below.total().count >= bulk {
+		d.relative, d.real, d.doubt = below, append(above, d.real...), "far above the column's other errors"
+	}
+	const enough, steady = 12, 10
+	sum := d.relative.total()
+	if min(d.higher, d.lower) == 0 && sum.count >= enough && sum.minRel > 1e-9 && sum.rel < steady*sum.minRel && sum.lastDigits > 100 {
+		d.relative, d.real, d.doubt = nil, append(d.relative, d.real...), "always the same way, by about as much"
+	}
+}
+
+// splitAtGap cuts cells at the last place where the error leaps by a factor. With no such place, below is empty.
+func splitAtGap(all cells, factor float64) (below, above cells) {
+	for i := len(all) - 1; i > 0; i-- {
+		if all[i].minRel > factor*all[i-1].rel {
+			return slices.Clip(all[:i]), slices.Clone(all[i:])
+		}
+	}
+	return nil, all
+}
+
+// findLoners takes for real a few differences that are far above all others in the file.
+func (s *Survey) findLoners(all []*diagnosis) {
+	const gap, few, crowd = 1e4, 3, 20
+	var relative cells
+	for _, d := range all {
+		relative = append(relative, d.relative...)
+	}
+	below, above := splitAtGap(sortCells(relative), gap)
+	top := above.total()
+	standsOut := below.total().count >= crowd || top.minRel > 1e-7 && s.fractions >= crowd
+	if !standsOut || top.count > few || top.lastDigits <= 1000 || top.ulps32 <= fewULPs {
+		return
+	}
+	for _, d := range all {
+		if loners, others := d.relative.split(func(k *cell) bool { return slices.Contains(above, k) }); loners != nil {
+			d.relative, d.real, d.doubt = others, append(loners, d.real...), "far above any other error in the file"
+		}
+	}
+}
+
+// settle drops what needs no limit of its own, and all limits where small errors are just the start of large ones.
+func (d *diagnosis) settle() {
+	const apart = 1000
+	if d.real != nil && d.real.total().minRel < apart*max(d.relative.total().rel, d.lastDigit.total().rel) {
+		d.real = sortCells(slices.Concat(d.floor, d.relative, d.lastDigit, d.real))
+		d.floor, d.relative, d.lastDigit = nil, nil, nil
+		return
+	}
+	if d.relative != nil || d.lastDigit.total().ulps32 <= fewULPs {
+		small, large := d.lastDigit.split(func(k *cell) bool { return k.rel <= noiseRel })
+		d.relative, d.lastDigit = sortCells(append(d.relative, small...)), large
+	}
+	// A second limit is worth having only if it keeps the first much tighter.
+	const worthwhile = 100
+	limit := min(worthwhile*d.relative.total().rel, noiseRel)
+	if d.floor.total().rel <= limit {
+		d.relative, d.floor = sortCells(append(d.relative, d.floor...)), nil
+	}
+	_, d.floor = d.floor.split(func(k *cell) bool { return k.rel <= d.relative.total().rel })
+}

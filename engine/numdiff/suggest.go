@@ -1,0 +1,155 @@
+package numdiff
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/ulpscope/ulpscope/engine"
+	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/internal/rulebook"
+)
+
+// Suggest works out the tightest simple rules that cover the noise between a
+// request's inputs, and runs them to see what still fails. It returns the
+// request under those rules, which it names path but doesn't write: see
+// [MayReplace]. The request's own tolerance and rules play no part,
+// and what it ignores becomes rules. Inputs that are streams need Keep.
+func Suggest(ctx context.Context, request finding.Request, env engine.Env, path string) (finding.Request, error) {
+	options, err := finding.OptionsOf[Options](request)
+	if err != nil {
+		return finding.Request{}, err
+	}
+	if env.Inputs == nil {
+		env.Inputs = input.NewSet(input.Options{Dir: request.Dir, Keep: true})
+		defer env.Inputs.Close() //nolint:errcheck // they were only read
+	}
+	env.Browse = nil
+	found, err := ignoresAsRules(options.Ignore)
+	if err != nil {
+		return finding.Request{}, err
+	}
+	options.Tolerance, options.Ignore = Tolerance{}, nil
+	try := func(observe func(*blockView)) (*totals, error) {
+		options.Rules = &Rules{Path: path, Text: tomlOf(found)}
+		r, err := newRules(options)
+		if err != nil {
+			return nil, err
+		}
+		sums, _, err := compareInputs(ctx, r, request, env, observe)
+		return sums, err
+	}
+	survey := &surveyor{}
+	if _, err = try(survey.observe); err == nil && survey.DateRules() != nil {
+		found, survey = append(found, survey.DateRules()...), &surveyor{}
+		_, err = try(survey.observe)
+	}
+	if err != nil {
+		return finding.Request{}, err
+	}
+	plan := survey.Plan()
+	found = append(plan.Rules, found...)
+	proof, err := try(nil)
+	if err != nil {
+		return finding.Request{}, err
+	}
+	real := proof.looksReal(plan.Real)
+	options.Rules = &Rules{Path: path, Text: sealed(proof.introduction(real) + options.Rules.Text + proof.lastMatchHint(survey.extra)), Suggested: true, LooksReal: real}
+	suggested, err := NewRequest(request.Inputs[sideA], request.Inputs[sideB], options)
+	suggested.Dir = request.Dir
+	return suggested, err
+}
+
+func ignoresAsRules(patterns []string) ([]*rulebook.Rule, error) {
+	ignored, err := newIgnorer(patterns)
+	all := make([]*rulebook.Rule, len(ignored))
+	for i, pattern := range ignored {
+		all[i] = &rulebook.Rule{Mask: rulebook.MustCompile(pattern.String()), Reason: "Given with --ignore."}
+		if pattern.wholeLine {
+			all[i].Line, all[i].Mask, all[i].Ignore = all[i].Mask, nil, true
+		}
+	}
+	return all, err
+}
+
+func tomlOf(all []*rulebook.Rule) string {
+	text := rulebook.VersionLine
+	for _, rule := range all {
+		text += rule.TOML()
+	}
+	return text
+}
+
+// looksReal lists what fails, the lines first and then the columns in order. why has what a survey said of those.
+func (t *totals) looksReal(why map[string]string) []string {
+	const most = 8
+	real := t.aboutLines()
+	for i := range real {
+		real[i] += "."
+	}
+	failing := slices.DeleteFunc(t.columns.figures(), func(c Column) bool { return c.Failing == 0 })
+	for _, c := range failing[:min(most, len(failing))] {
+		real = append(real, fmt.Sprintf("%s, in %s: %s.", c.Label, finding.Plural(c.Failing, "place"),
+			cmp.Or(why[c.Label], "up to "+relative(float64(c.MaxRel))+", on line "+finding.Count(c.WorstLine))))
+	}
+	if more := int64(len(failing) - most); more > 0 {
+		real = append(real, finding.Plural(more, "more column")+".")
+	}
+	return real
+}
+
+// introduction is the comment at the top of a suggested file.
+func (t *totals) introduction(real []string) string {
+	text := rulebook.Comment(fmt.Sprintf("Rules that ulpscope suggested for %s and %s.", t.names[sideA], t.names[sideB])) +
+		rulebook.Comment("Each limit is as tight as this pair allows, so other runs may need more room. Numbers that no rule names must be equal.") + "#\n"
+	switch t.verdict() {
+	case finding.Pass:
+		text += "# The pair passes under these rules.\n"
+	case finding.Fail:
+		text += "# The pair still FAILS under these rules, because these differences look real:\n"
+	default:
+		text += rulebook.Comment(t.headline())
+	}
+	for _, difference := range real {
+		text += rulebook.Comment("- " + difference)
+	}
+	return text + "\n"
+}
+
+// lastMatchHint offers, as a comment, a rule for runs that took different numbers of iterations.
+func (t *totals) lastMatchHint(extra string) string {
+	isIteration := func(word string) bool { return strings.Contains(strings.ToLower(extra), word) }
+	if t.structure.only[sideA].count+t.structure.only[sideB].count == 0 || !slices.ContainsFunc([]string{"iter", "resid", "norm"}, isIteration) {
+		return ""
+	}
+	rule := rulebook.Rule{Line: rulebook.MustCompile(rulebook.LinesLike(extra)), Last: true}
+	return "\n# If the extra lines are iterations, and only the converged answer matters:" +
+		strings.ReplaceAll(strings.TrimSuffix(rule.TOML(), "\n"), "\n", "\n# ") + "\n"
+}
+
+// sealed ends a text with its checksum, which tells later whether anyone has edited it.
+func sealed(text string) string {
+	return fmt.Sprintf("%s\n# Until it is edited, --suggest may replace this file (checksum %08x).\n", text, crc32.ChecksumIEEE([]byte(text)))
+}
+
+// MayReplace reports that writing suggested rules to path would lose nobody's
+// work: nothing is there, or only an earlier suggestion that was never edited.
+func MayReplace(path string) bool {
+	const largest = 1 << 20
+	info, err := os.Stat(path)
+	if err != nil || info.Size() > largest || !info.Mode().IsRegular() {
+		return errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() && !info.IsDir()
+	}
+	text, err := os.ReadFile(path)
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	body := len(text) - len(sealed(""))
+	return err == nil && (len(text) == 0 || body >= 0 && sealed(string(text[:body])) == string(text))
+}
