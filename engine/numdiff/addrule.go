@@ -65,3 +65,15 @@ func (c Column) Covering() Tolerance {
 	}
 	return Tolerance{Rel: suggest.Above(float64(c.MaxRel))}
 }
+
+// WithoutLastRule undoes [Options.WithRule], if the rule has not been saved since.
+func (o Options) WithoutLastRule() Options {
+	if o.Rules == nil || len(o.Rules.Added) == 0 {
+		return o
+	}
+	o.Rules = &Rules{Path: o.Rules.Path, Text: o.Rules.Text, Added: o.Rules.Added[:len(o.Rules.Added)-1]}
+	if len(o.Rules.Added) == 0 && o.Rules.Text == rulebook.VersionLine {
+		o.Rules = nil
+	}
+	return o
+}

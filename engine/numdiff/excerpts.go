@@ -47,7 +47,7 @@ func failureIn(row Row, label string) *Located {
 		return nil
 	}
 	span := row.A.Spans[i]
-	return &Located{Row: row.Index, LineA: row.A.Number, LineB: row.B.Number, Column: span.Column, Label: span.Label, Difference: row.Pairs[i].Difference}
+	return &Located{Row: row.Index, LineA: row.A.Number, LineB: row.B.Number, Column: span.Column, Label: span.Label, Rule: span.Rule, Difference: row.Pairs[i].Difference}
 }
 
 // quoteColumns keeps the rows where columns first fail, since the headline may lead with one.

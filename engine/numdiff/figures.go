@@ -85,6 +85,8 @@ type Located struct {
 	Column int `json:"column"`
 	// Label is the column's heading or the nearest words before the number.
 	Label string `json:"label"`
+	// Rule is the [RuleUse.Line] of the rule that judged the pair, or 0.
+	Rule int `json:"rule,omitempty"`
 	Difference
 }
 

@@ -149,6 +149,9 @@ func (r *Rules) Save(ctx context.Context, path string) (*Rules, error) {
 			return nil, err
 		}
 		flags = os.O_APPEND
+	} else if filepath.Ext(path) != ".toml" {
+		// The name may come from someone else's session.
+		return nil, fmt.Errorf("nothing was saved: %s is not there, and a new rules file must end in .toml", path)
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|flags, 0o666)
 	if err != nil {

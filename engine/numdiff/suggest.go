@@ -11,6 +11,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -119,7 +121,7 @@ func (t *totals) introduction(real []string) string {
 		text += rulebook.Comment(t.headline())
 	}
 	for _, difference := range real {
-		text += rulebook.Comment("- " + difference)
+		text += strings.ReplaceAll(rulebook.Comment("- "+difference), "\n# ", "\n#   ")
 	}
 	return text + "\n"
 }
@@ -131,8 +133,12 @@ func (t *totals) lastMatchHint(extra string) string {
 		return ""
 	}
 	rule := rulebook.Rule{Line: rulebook.MustCompile(rulebook.LinesLike(extra)), Last: true}
+	text := rule.TOML()
+	if first, _ := utf8.DecodeRuneInString(extra); unicode.IsDigit(first) { // the iteration's number
+		text += (&rulebook.Rule{Line: rule.Line, Columns: []int{1}, Ignore: true}).TOML()[1:]
+	}
 	return "\n# If the extra lines are iterations, and only the converged answer matters:" +
-		strings.ReplaceAll(strings.TrimSuffix(rule.TOML(), "\n"), "\n", "\n# ") + "\n"
+		strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n# ") + "\n"
 }
 
 // sealed ends a text with its checksum, which tells later whether anyone has edited it.

@@ -206,8 +206,12 @@ func (t *tallier) countSpecial(row *differingRow, field int, j *judgement) {
 }
 
 func (t *tallier) candidate(row *differingRow, field int, severity float64, j *judgement) candidate {
+	rule := 0
+	if c := t.clauseAt(field); c != nil {
+		rule = c.At
+	}
 	return candidate{
-		severity: severity, row: row.index, line: row.line, field: field, layout: t.layoutOfScanned(),
+		severity: severity, row: row.index, line: row.line, field: field, rule: rule, layout: t.layoutOfScanned(),
 		a: t.lines[sideA].Numbers[field], b: t.lines[sideB].Numbers[field], raw: t.raw, judgement: *j,
 	}
 }

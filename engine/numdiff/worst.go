@@ -29,6 +29,7 @@ func severity(used, rel float64) float64 {
 type candidate struct {
 	severity   float64
 	row, field int
+	rule       int
 	line       [2]int64
 	layout     *layout
 	a, b       numtext.Number
@@ -58,6 +59,7 @@ func (c *candidate) locate(b *block) Located {
 		Row: b.firstRow + int64(c.row), LineA: c.line[sideA], LineB: c.line[sideB],
 		Column:     utf8.RuneCount(c.raw[sideA][:c.a.Start]) + 1,
 		Label:      c.layout.label(c.field),
+		Rule:       c.rule,
 		Difference: c.judgement.difference(number{&c.a, c.raw[sideA]}, number{&c.b, c.raw[sideB]}),
 	}
 }

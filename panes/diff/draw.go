@@ -122,7 +122,7 @@ func (p *pane) hiddenName(r *row) string {
 		return finding.Plural(r.Count, "line") + " not stored"
 	case p.filter == numdiff.FailingRows:
 		return finding.Plural(r.Count, "line") + " without a failure"
-	case len(p.options.Ignore) > 0:
+	case len(p.options.Ignore) > 0 || len(p.rules) > 0:
 		return finding.Plural(r.Count, "equal or ignored line")
 	default:
 		return finding.Plural(r.Count, "equal line")

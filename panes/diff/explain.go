@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -28,11 +29,25 @@ func (p *pane) explainRow() []styled.Line {
 		lines = p.explainText(r)
 	}
 	height := p.frame().explanation
-	lines = append(styled.Fill(lines, 3), p.noteLines()...)
+	if lines = styled.Fill(lines, 3); len(p.rules) > 0 {
+		lines = append(lines, p.explainRule(r, pair))
+	}
+	lines = append(lines, p.noteLines()...)
 	if height > 3 {
 		lines = append(styled.Fill(lines, height-1), p.drawSparkline(r))
 	}
 	return lines
+}
+
+// explainRule names the rule that judged the cursor's number, or else that ignores text on its row.
+func (p *pane) explainRule(r *row, pair int) styled.Line {
+	rule := cmp.Or(r.A.Rule, r.B.Rule)
+	if pair >= 0 {
+		rule = r.Pairs[pair].Rule
+	} else if rule == 0 {
+		return styled.Line{}
+	}
+	return styled.Line{}.Space(1).Join(styled.Text(p.pens.Muted, p.describeRule(rule)).Fit(max(0, p.width-2)))
 }
 
 func (p *pane) title(title, aside string) styled.Line {
@@ -72,7 +87,7 @@ func (p *pane) explainPair(pair numdiff.Pair, status finding.Status, aside style
 	for side := range lines {
 		lines[side] = styled.Line{}.Space(1).Join(p.sideName(side)).Space(1).Join(p.drawNumber(pair.Difference, status, side, width).Fit(width))
 	}
-	lines[0] = lines[0].Space(3).Join(p.verdict(status))
+	lines[0] = lines[0].Space(3).Join(p.verdict(pair, status))
 	add := func(item styled.Line, preferred int) {
 		for _, i := range []int{preferred, 1 - preferred} {
 			if item.Width() > 0 && lines[i].Width()+3+item.Width() <= p.width {
@@ -92,9 +107,11 @@ func (p *pane) explainPair(pair numdiff.Pair, status finding.Status, aside style
 	return lines
 }
 
-func (p *pane) verdict(status finding.Status) styled.Line {
-	tolerance := p.options.Tolerance
+func (p *pane) verdict(pair numdiff.Pair, status finding.Status) styled.Line {
+	tolerance := p.toleranceOf(pair)
 	switch {
+	case pair.Ignored:
+		return styled.Text(p.pens.Muted, "ignored")
 	case status == finding.Neutral:
 		return styled.Text(p.pens.Pass, theme.PassGlyph+" equal")
 	case status != finding.Failing:
@@ -120,9 +137,9 @@ func (p *pane) otherFailures(r *row, pair int) styled.Line {
 	return styled.Text(styled.Plain, finding.Plural(failing, "failure")+" on this line")
 }
 
-// format is the one that the tolerance counts in.
-func (p *pane) format() ieee.Format {
-	if format, err := ieee.FormatNamed(p.options.As); err == nil {
+// formatOf is the one that a tolerance counts in.
+func formatOf(tolerance numdiff.Tolerance) ieee.Format {
+	if format, err := ieee.FormatNamed(tolerance.As); err == nil {
 		return format
 	}
 	return ieee.F64
@@ -130,7 +147,8 @@ func (p *pane) format() ieee.Format {
 
 // ulpsApart is empty for a distance too large to mean anything, unless the tolerance is in ULPs.
 func (p *pane) ulpsApart(pair numdiff.Pair) string {
-	format := p.format()
+	tolerance := p.toleranceOf(pair)
+	format := formatOf(tolerance)
 	a, errA := format.Parse(pair.PlainA)
 	b, errB := format.Parse(pair.PlainB)
 	if errA != nil || errB != nil || !a.IsFinite() || !b.IsFinite() {
@@ -142,7 +160,7 @@ func (p *pane) ulpsApart(pair numdiff.Pair) string {
 		return "the same " + format.LongName()
 	case ulps < 1e6:
 		return finding.Plural(int64(ulps), unit)
-	case p.options.ULPs != "":
+	case tolerance.ULPs != "":
 		return finding.Short(float64(ulps), 2) + " " + unit + "s"
 	default:
 		return ""

@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"slices"
+
 	"charm.land/bubbles/v2/key"
 
 	"github.com/ulpscope/ulpscope/engine/numdiff"
@@ -10,6 +12,15 @@ import (
 
 // Help implements [panes.Pane].
 func (p *pane) Help() panes.Help {
+	help := p.viewHelp()
+	if group, hints := p.rulesHelp(); p.canRerun && p.inspector == nil {
+		// Unsaved rules are lost on leaving, so the key that saves them comes first.
+		help.Groups, help.Hints = append(help.Groups, group), slices.Concat(hints[:1], help.Hints, hints[1:])
+	}
+	return help
+}
+
+func (p *pane) viewHelp() panes.Help {
 	if p.inspector != nil {
 		return p.inspectorHelp()
 	}

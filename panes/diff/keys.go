@@ -15,6 +15,7 @@ import (
 
 type keys struct {
 	panes.Keys
+	ruleKeys
 	previousView, tolerance, line, arrange, refold key.Binding
 	scrollLeft, scrollRight, first, last           key.Binding
 	firstLine, lead                                key.Binding
@@ -23,6 +24,7 @@ type keys struct {
 func newKeys() keys {
 	return keys{
 		Keys:         panes.CommonKeys(),
+		ruleKeys:     newRuleKeys(),
 		previousView: panes.Bind("V", "previous view", "V"),
 		tolerance:    panes.Bind("t", "tolerance", "t"),
 		line:         panes.Bind(":", "go to line", ":"),
@@ -39,7 +41,7 @@ func newKeys() keys {
 
 // act carries out one input.
 func (p *pane) act(input tea.Msg) {
-	if p.actOnRequest(input) {
+	if p.actOnRequest(input) || p.actOnRules(input) {
 		return
 	}
 	pressed, _ := input.(tea.KeyPressMsg)
@@ -91,6 +93,11 @@ func (p *pane) setView(v view) {
 	if r, _ := p.lines.current(); v == errorView && r != nil && !r.hidden() {
 		p.profile.moveNear(p.figures.Profile, r.sides[r.lead()].Number)
 	}
+}
+
+// CanGoBack reports whether Esc has a use, for a pane that holds this one.
+func (p *pane) CanGoBack() bool {
+	return p.inspector != nil || p.view != linesView || p.back != "" || p.pattern != nil || p.traffic.Trip != nil && p.traffic.Trip.Searching
 }
 
 func (p *pane) goBack() {
@@ -203,7 +210,7 @@ func (p *pane) inspectCurrent() {
 	case pair < 0:
 		p.notify("No numbers were compared on this line.")
 	default:
-		p.inspect(p.options.As)
+		p.inspect(p.toleranceOf(r.Pairs[pair]).As)
 	}
 }
 

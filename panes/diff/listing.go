@@ -172,11 +172,15 @@ func (p *pane) explainListing() []styled.Line {
 	if total > int64(len(l.entries)) {
 		position = fmt.Sprintf("%d of the worst %s, out of %s", l.cursor.Index+1, finding.Count(int64(len(l.entries))), finding.Count(total))
 	}
-	pair := numdiff.Pair{Difference: e.pair.Difference}
+	pair := numdiff.Pair{Difference: e.pair.Difference, Rule: e.pair.Rule}
 	if r, i := p.previewed(); i >= 0 && r.Pairs[i].A == pair.A && r.Pairs[i].B == pair.B {
 		pair = r.Pairs[i]
 	}
-	return append([]styled.Line{p.title(placeName(e.pair.Label, e.pair.LineA, e.pair.LineB), position)}, p.explainPair(pair, e.status, styled.Line{})...)
+	var rule styled.Line
+	if pair.Rule > 0 {
+		rule = styled.Text(p.pens.Muted, fmt.Sprintf("the rule on line %d", pair.Rule))
+	}
+	return append([]styled.Line{p.title(placeName(e.pair.Label, e.pair.LineA, e.pair.LineB), position)}, p.explainPair(pair, e.status, rule)...)
 }
 
 func describeColumn(c numdiff.Column) string {

@@ -63,7 +63,8 @@ type pane struct {
 
 	traffic errand.Traffic
 	// preview quotes what another view's cursor is on.
-	preview preview
+	preview      preview
+	announcement announcement
 	// outbox collects the commands of one Update.
 	outbox []tea.Cmd
 }
@@ -100,9 +101,11 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 		p.forgetDrawings()
 	case panes.RestoreMsg:
 		p.restore(msg.State)
+	case ruleFileMsg:
+		p.adoptRuleFile(msg)
 	case errand.Answer:
 		p.receive(msg)
-	case tea.KeyPressMsg, tea.MouseWheelMsg, tea.MouseClickMsg, panes.GoToMsg, search.Msg, lineMsg, toleranceMsg:
+	case tea.KeyPressMsg, tea.MouseWheelMsg, tea.MouseClickMsg, panes.GoToMsg, search.Msg, lineMsg, toleranceMsg, ruleMsg:
 		p.enqueue(msg)
 	default:
 		p.updateResults(msg)
@@ -180,7 +183,7 @@ func (p *pane) frame() frame {
 	switch {
 	case p.view == summaryView:
 	case p.height >= 13 && p.view == linesView:
-		f.explanation = 4 + min(len(p.noteLines()), p.height/5)
+		f.explanation = 4 + min(len(p.rules), 1) + min(len(p.noteLines()), p.height/5)
 	case p.height >= 9:
 		f.explanation = 3
 	}

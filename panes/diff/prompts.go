@@ -30,9 +30,12 @@ func (p *pane) Prompt(pressed tea.KeyPressMsg) (panes.Prompt, bool) {
 	case key.Matches(pressed, p.keys.tolerance) && p.canRerun:
 		// It starts empty, since a new tolerance is quicker to type than the old one to delete.
 		hint := "now " + p.options.String() + "; try 1e-6, abs 1e-12, ulps 4 as f32, exact"
+		if p.options.Rules != nil {
+			hint = "for numbers that no rule selects; try 1e-6, abs 1e-12, ulps 4 as f32"
+		}
 		return panes.Prompt{Label: "Tolerance", Hint: hint, Submit: p.submitTolerance}, true
 	}
-	return panes.Prompt{}, false
+	return p.promptForRule(pressed)
 }
 
 func submitLine(text string) (tea.Msg, error) {
@@ -58,20 +61,26 @@ func (p *pane) submitTolerance(text string) (tea.Msg, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
+	request, err := p.requestWith(func(o numdiff.Options) (_ numdiff.Options, err error) {
+		o.Tolerance, err = numdiff.ParseTolerance(text)
+		return o, err
+	})
+	return toleranceMsg{request}, err
+}
+
+// requestWith is the newest request with its options changed.
+func (p *pane) requestWith(change func(numdiff.Options) (numdiff.Options, error)) (finding.Request, error) {
 	options, err := finding.OptionsOf[numdiff.Options](p.request)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		options, err = change(options)
 	}
-	if options.Tolerance, err = numdiff.ParseTolerance(text); err != nil {
-		return nil, err
+	if err != nil {
+		return finding.Request{}, err
 	}
 	if len(p.request.Inputs) != 2 {
-		return nil, fmt.Errorf("this finding names %s, and a comparison needs two", finding.Plural(int64(len(p.request.Inputs)), "input"))
+		return finding.Request{}, fmt.Errorf("this finding names %s, and a comparison needs two", finding.Plural(int64(len(p.request.Inputs)), "input"))
 	}
 	request, err := numdiff.NewRequest(p.request.Inputs[0], p.request.Inputs[1], options)
-	if err != nil {
-		return nil, err
-	}
 	request.Dir = p.request.Dir
-	return toleranceMsg{request}, nil
+	return request, err
 }

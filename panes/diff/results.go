@@ -34,6 +34,7 @@ type results struct {
 	// source gives the rows on screen, which were judged under options.
 	source  source
 	options numdiff.Options
+	rules   []numdiff.RuleUse
 	// successor takes over once it has come as far as the cursor, so that a rerun doesn't move the screen.
 	successor source
 	// live is whether the newest source reads the inputs; stored, whether the one on screen doesn't.
@@ -58,6 +59,7 @@ func (p *pane) updateResults(msg tea.Msg) {
 	case panes.FindingMsg:
 		p.running = false
 		p.setFinding(msg.Finding)
+		p.announce()
 	case panes.StopMsg:
 		p.running = false
 		p.worst.table = nil
@@ -102,6 +104,7 @@ func (p *pane) useStored() {
 func (p *pane) adoptOptions() {
 	// Options that can't be read only label the view wrongly; changing them reports it.
 	p.options, _ = finding.OptionsOf[numdiff.Options](p.request)
+	p.rules, _ = p.options.RuleUses()
 }
 
 // growing is whether rows may yet be added to s.

@@ -20,7 +20,7 @@ func (p *pane) Rule(width int) string {
 	if p.view == worstView && p.hideAside && p.hasAside() {
 		parts = append(parts, "not set aside")
 	}
-	return page.ViewRule(&p.pens, views, p.view, append(parts, p.options.String()), width)
+	return page.ViewRule(&p.pens, views, p.view, append(parts, p.rulesState()), width)
 }
 
 func filterName(filter numdiff.Filter) string {

@@ -34,7 +34,7 @@ func (p *pane) layOutSummary(evidence finding.Evidence) []styled.Line {
 		evidence.Notes = append([]string{leftOut}, evidence.Notes...)
 	}
 	words := page.Paragraphs(page.Notes(&p.pens, evidence.Notes, width), page.Facts(&p.pens, evidence.Facts, width))
-	var histogram, thresholds []styled.Line
+	var histogram, thresholds, rules []styled.Line
 	for _, c := range evidence.Charts {
 		if c.ID == numdiff.HistogramChart {
 			histogram = page.Section(&p.pens, c.Title, chart.Bars(c, &p.pens, width))
@@ -44,11 +44,14 @@ func (p *pane) layOutSummary(evidence finding.Evidence) []styled.Line {
 		if table.ID == numdiff.ThresholdsTable && len(table.Rows) > 0 {
 			thresholds = page.Section(&p.pens, table.Title, list.TableOf(table).Lines(&p.pens, width))
 		}
+		if table.ID == numdiff.RulesTable && len(table.Rows) > 0 {
+			rules = page.Section(&p.pens, table.Title, list.TableOf(table).Lines(&p.pens, p.width-2))
+		}
 	}
 	if p.width >= twoColumns {
-		return page.Indent(styled.Beside(page.Paragraphs(words, thresholds), histogram, width+4), 1)
+		return page.Indent(page.Paragraphs(styled.Beside(page.Paragraphs(words, thresholds), histogram, width+4), rules), 1)
 	}
-	return page.Indent(page.Paragraphs(words, histogram, thresholds), 1)
+	return page.Indent(page.Paragraphs(words, rules, histogram, thresholds), 1)
 }
 
 func (p *pane) drawSummary() []styled.Line {

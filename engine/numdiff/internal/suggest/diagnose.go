@@ -13,8 +13,8 @@ const (
 	// nearZero is the share of a column's scale below which a value is near zero,
 	// and floorShare the share that a difference there may be on no other evidence.
 	nearZero, floorShare = 1e-3, 1e-9
-	// tiny is the size below which a whole column may be noise.
-	tiny = 1e-11
+	// tiny is the size below which a whole column may be noise, and tinyError that for one named as an error.
+	tiny, tinyError = 1e-11, 1e-9
 	// fewULPs is the most that is better said in ULPs than as a relative error.
 	fewULPs = 16
 )
@@ -82,7 +82,11 @@ func (c *Column) isAllNoise(largestInFile float64) bool {
 	const belowRounding = 1e-20
 	all := c.sorted()
 	apart, _ := all.split(func(k *cell) bool { return k.rel > 0.01 })
-	return c.maxSize < tiny && c.maxSize < 1e-8*largestInFile && (c.maxSize > belowRounding || c.crossings > 0) &&
+	limit := tiny
+	if wordsOf(c.label).has("error err residual resid difference diff defect") {
+		limit = tinyError
+	}
+	return c.maxSize < limit && c.maxSize < 1e-8*largestInFile && (c.maxSize > belowRounding || c.crossings > 0) &&
 		2*apart.total().count > all.total().count
 }
 
@@ -98,7 +102,8 @@ func (d *diagnosis) sort(all cells) {
 	d.floor, all = all.split(func(k *cell) bool {
 		return isNearZero(k) && k.abs <= allowed || k.inLastDigit && !inLastDigit(k) && k.abs <= printed.total().abs
 	})
-	d.lastDigit, all = all.split(inLastDigit)
+	// Where all 17 digits are printed, the last is no coarser than a ULP, which says more.
+	d.lastDigit, all = all.split(func(k *cell) bool { return inLastDigit(k) && k.ulps64 > fewULPs })
 	d.relative, d.real = all.split(func(k *cell) bool { return k.rel <= noiseRel })
 
 	const leap, bulk = 1e5, 5
@@ -127,7 +132,9 @@ func (s *Survey) findLoners(all []*diagnosis) {
 	const gap, few, crowd = 1e4, 3, 20
 	var relative cells
 	for _, d := range all {
-		relative = append(relative, d.relative...)
+		if d.real == nil {
+			relative = append(relative, d.relative...)
+		}
 	}
 	below, above := splitAtGap(sortCells(relative), gap)
 	top := above.total()
@@ -147,18 +154,17 @@ func (d *diagnosis) settle() {
 	const apart = 1000
 	if d.real != nil && d.real.total().minRel < apart*max(d.relative.total().rel, d.lastDigit.total().rel) {
 		d.real = sortCells(slices.Concat(d.floor, d.relative, d.lastDigit, d.real))
-		d.floor, d.relative, d.lastDigit = nil, nil, nil
+		d.floor, d.relative, d.lastDigit, d.doubt = nil, nil, nil, ""
 		return
-	}
-	if d.relative != nil || d.lastDigit.total().ulps32 <= fewULPs {
-		small, large := d.lastDigit.split(func(k *cell) bool { return k.rel <= noiseRel })
-		d.relative, d.lastDigit = sortCells(append(d.relative, small...)), large
 	}
 	// A second limit is worth having only if it keeps the first much tighter.
 	const worthwhile = 100
-	limit := min(worthwhile*d.relative.total().rel, noiseRel)
-	if d.floor.total().rel <= limit {
+	if d.floor.total().rel <= min(worthwhile*max(d.relative.total().rel, d.lastDigit.total().rel), noiseRel) {
 		d.relative, d.floor = sortCells(append(d.relative, d.floor...)), nil
+	}
+	if d.relative != nil {
+		small, large := d.lastDigit.split(func(k *cell) bool { return k.rel <= noiseRel })
+		d.relative, d.lastDigit = sortCells(append(d.relative, small...)), large
 	}
 	_, d.floor = d.floor.split(func(k *cell) bool { return k.rel <= d.relative.total().rel })
 }

@@ -45,10 +45,15 @@ func (s *Survey) Plan() Plan {
 			plan.Real[d.label] = d.describeReal()
 		}
 	}
+	costs := "Timings and memory use depend on the machine."
+	if byRole[Memory] == nil {
+		costs = "Timings depend on the machine."
+	} else if byRole[Timing] == nil {
+		costs = "Memory use depends on the machine."
+	}
 	plan.Rules = slices.Concat(plan.Rules,
-		s.ignoreRules(byRole[Timing], "Timings, which no two runs share."),
+		s.ignoreRules(append(byRole[Timing], byRole[Memory]...), costs),
 		s.ignoreRules(byRole[BareTime], "Taken for a timing, since the results agree. Remove this if it is simulated time."),
-		s.ignoreRules(byRole[Memory], "Memory use, which depends on the machine."),
 		s.ignoreRules(append(byRole[Processes], byRole[PerProcess]...), "The runs had different numbers of processes or threads, and shared out the work differently."),
 	)
 	return plan
@@ -80,9 +85,9 @@ func (d *diagnosis) describeReal() string {
 
 // group is the columns that share a rule.
 type group struct {
-	diagnosis
-	columns []*Column
-	form    form
+	floor, relative, lastDigit cell
+	columns                    []*Column
+	form                       form
 }
 
 // form says which limits a rule has.
@@ -117,14 +122,14 @@ func (s *Survey) toleranceRules(diagnoses []*diagnosis) []*rulebook.Rule {
 	var groups []*group
 	for _, d := range diagnoses {
 		i := slices.IndexFunc(groups, func(g *group) bool {
-			return g.form == d.form() && near(g.relative.total().rel, d.relative.total().rel) && near(g.floor.total().abs, d.floor.total().abs)
+			return g.form == d.form() && near(g.relative.rel, d.relative.total().rel) && near(g.floor.abs, d.floor.total().abs)
 		})
 		if i < 0 {
 			i, groups = len(groups), append(groups, &group{form: d.form()})
 		}
 		g := groups[i]
 		g.columns = append(g.columns, d.Column)
-		g.floor, g.relative, g.lastDigit = cells{new(append(g.floor, d.floor...).total())}, cells{new(append(g.relative, d.relative...).total())}, cells{new(append(g.lastDigit, d.lastDigit...).total())}
+		g.floor, g.relative, g.lastDigit = g.floor.with(d.floor), g.relative.with(d.relative), g.lastDigit.with(d.lastDigit)
 	}
 	var all []*rulebook.Rule
 	for _, g := range groups {
@@ -147,7 +152,7 @@ func (g *group) rule() *rulebook.Rule {
 		}
 		return finding.Count(sum.count) + " pairs differ by up to"
 	}
-	switch sum := g.relative.total(); g.form.relative {
+	switch sum := g.relative; g.form.relative {
 	case "rel":
 		rule.Rel = Above(sum.rel)
 		reasons = append(reasons, fmt.Sprintf("Small enough for rounding: %s rel %s (line %s).", pairs(sum), finding.Short(sum.rel, 2), finding.Count(sum.worst.Line)))
@@ -160,9 +165,9 @@ func (g *group) rule() *rulebook.Rule {
 	}
 	if g.form.lastDigit {
 		rule.LastDigit = "1"
-		reasons = append(reasons, fmt.Sprintf("Rounding in print: %s 1 in the last digit.", pairs(g.lastDigit.total())))
+		reasons = append(reasons, fmt.Sprintf("Rounding in print: %s 1 in the last digit.", pairs(g.lastDigit)))
 	}
-	switch sum := g.floor.total(); {
+	switch sum := g.floor; {
 	case g.form.truncated:
 		rule.Abs = "1"
 		reasons = append(reasons, fmt.Sprintf("%s large integers are off by 1, either way, as when a fraction is cut off. Remove this if they are counts or indices.", finding.Count(sum.count)))
@@ -171,7 +176,7 @@ func (g *group) rule() *rulebook.Rule {
 		reasons = append(reasons, fmt.Sprintf("Nothing but noise around zero, such as %s. Remove this if the units are just small.", sum.worst))
 	case g.form.floor:
 		rule.Abs = Above(sum.abs)
-		reasons = append(reasons, fmt.Sprintf("Noise around zero: %s %s, in values far below the column's others.", pairs(sum), finding.Short(sum.abs, 2)))
+		reasons = append(reasons, fmt.Sprintf("Noise around zero: %s %s, in values far below the others, such as %s.", pairs(sum), finding.Short(sum.abs, 2), sum.worst))
 	}
 	rule.Reason = strings.Join(reasons, " ")
 	return rule

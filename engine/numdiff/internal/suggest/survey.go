@@ -188,6 +188,9 @@ func (all cells) total() cell {
 	return sum
 }
 
+// with merges more cells into k.
+func (k *cell) with(more cells) cell { return append(cells{k}, more...).total() }
+
 // size is about that of the values in the cell.
 func (k *cell) size() float64 { return k.abs / k.rel }
 
