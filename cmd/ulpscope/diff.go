@@ -22,12 +22,17 @@ matches. A plain phrase, as in 'Elapsed', skips the lines that hold it.
 Two folders are compared file by file, with A as the baseline. A file that only
 one of them has is a failure.
 
+A rules file sets tolerances and ignores by file, line, block, label or column.
+Without --rules, that is the nearest .ulpscope.toml at or above A, or else the
+current folder. --suggest writes one, and reports what it leaves failing.
+
 Exit status: 0 pass, 1 fail, 2 trouble, 3 inconclusive.`
 
 const diffExamples = `  ulpscope diff -r 1e-9 -a 1e-14 expected.log run.log
   ulpscope diff --as f32 --ulps 4 cpu.txt gpu.txt
   ulpscope diff --last-digit 1 --ignore Elapsed old.log new.log
   ulpscope diff -r 1e-9 expected/ output/ --include '*.log' --report junit.xml
+  ulpscope diff --suggest .ulpscope.toml gnu.log intel.log
   ./simulate | ulpscope diff expected.log.gz - --report diff.html
   ulpscope diff a.log cluster:run/b.log --save run.ulp --embed`
 
@@ -117,6 +122,6 @@ func recogniseDiff(inputs []panes.Sample) (finding.Request, bool) {
 	if len(inputs) != 2 {
 		return finding.Request{}, false
 	}
-	request, err := numdiff.NewRequest(inputs[0].Name, inputs[1].Name, numdiff.Options{})
+	request, err := underNearestRules(inputs[0].Name, inputs[1].Name)
 	return request, err == nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -23,10 +24,10 @@ type ruleFlags struct {
 
 func (f *ruleFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.path, "rules", "", "follow the rules in `FILE`, not the nearest "+numdiff.RulesName)
+	flags.StringVar(&f.path, "rules", "", "use the rules in `FILE`, not "+numdiff.RulesName)
 	flags.BoolVar(&f.none, "no-rules", false, "don't look for a "+numdiff.RulesName)
-	flags.StringVar(&f.suggest, "suggest", "", "write rules that cover this pair's noise to `FILE`")
-	flags.BoolVar(&f.force, "force", false, "let --suggest replace a file that it didn't write")
+	flags.StringVar(&f.suggest, "suggest", "", "write rules for this pair's noise to `FILE`")
+	flags.BoolVar(&f.force, "force", false, "let --suggest replace a hand-written file")
 }
 
 func (f *ruleFlags) check(cmd *cobra.Command, options numdiff.Options) error {
@@ -76,8 +77,24 @@ func nearestRules(ctx context.Context, first string) (*numdiff.Rules, error) {
 	return rules, nil
 }
 
+// underNearestRules is the request for two inputs that came with no option.
+// If their rules can't be read, running it says why.
+func underNearestRules(a, b string) (finding.Request, error) {
+	rules, problem := nearestRules(context.Background(), a)
+	request, err := numdiff.NewRequest(a, b, numdiff.Options{Rules: rules})
+	if problem != nil && err == nil {
+		request.Options, err = json.Marshal(numdiff.Options{Rules: &numdiff.Rules{Path: numdiff.RulesName, Problem: problem.Error()}})
+	}
+	return request, err
+}
+
 // analyseDiff runs the request of a diff of texts, arrays or folders.
 func (a *app) analyseDiff(cmd *cobra.Command, flags ruleFlags, request finding.Request, out outputs) error {
+	for _, path := range append([]string{out.save}, out.reports...) {
+		if _, same := placeOf(path).among([]place{placeOf(flags.path)}); same && flags.path != "" {
+			return fmt.Errorf("writing to %s would overwrite the rules; choose another file", path)
+		}
+	}
 	if flags.suggest == "" {
 		return a.analyse(cmd, request, out)
 	}

@@ -38,7 +38,7 @@ func (o Options) WithRule(added NewRule) (Options, error) {
 		return o, errors.New("a rule needs a label or a pattern")
 	}
 	if o.SharedRules && len(o.Names) > 0 {
-		rule.Files = []rulebook.Glob{rulebook.Glob(strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(o.Names[0]))}
+		rule.Files = []rulebook.Glob{rulebook.Glob("/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(o.Names[0]))}
 	}
 	next := &Rules{Path: RulesName, Text: rulebook.VersionLine}
 	if o.Rules != nil {

@@ -27,6 +27,8 @@ type Rules struct {
 	// Path names the file. A comparison never reads it.
 	Path string `json:"path"`
 	Text string `json:"text"`
+	// Problem says why a file that was found could not be read. A comparison ends in that trouble.
+	Problem string `json:"problem,omitempty"`
 	// Added holds further rules that are not in the file, each as TOML.
 	Added []string `json:"added,omitempty"`
 	// Suggested marks rules that [Suggest] has just made for this pair, and
@@ -35,12 +37,12 @@ type Rules struct {
 	LooksReal []string `json:"looks_real,omitempty"`
 }
 
-// FindRules looks for a [RulesName] in the folder of each path in turn, which
-// may be the folder itself, and in those above. It returns "" if there is none.
+// FindRules looks for a [RulesName] at or above each file or folder in turn.
+// It returns "" if there is none.
 func FindRules(paths ...string) string {
 	for _, path := range paths {
 		folder, err := filepath.Abs(path)
-		if info, statErr := os.Stat(folder); err != nil || statErr != nil || !info.IsDir() && !info.Mode().IsRegular() {
+		if info, statErr := os.Stat(path); err != nil || statErr != nil || !info.IsDir() && !info.Mode().IsRegular() {
 			continue
 		}
 		for below := ""; folder != below; folder, below = filepath.Dir(folder), folder {
@@ -108,6 +110,9 @@ type parsedRules struct {
 var lastParsed atomic.Pointer[parsedRules]
 
 func (r *Rules) parse() ([]*rulebook.Rule, error) {
+	if r.Problem != "" {
+		return nil, errors.New(r.Problem)
+	}
 	text := r.whole()
 	if last := lastParsed.Load(); last != nil && last.text == text {
 		return last.all, nil
@@ -184,6 +189,9 @@ func (r *Rules) addition(ctx context.Context, path string) (string, error) {
 	text := strings.TrimPrefix(present.whole(), present.Text)
 	if strings.Contains(present.Text, "\r\n") {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if strings.HasSuffix(present.Text, text) { // a session can hold rules that were saved after it
+		return "", nil
 	}
 	return text, nil
 }

@@ -144,13 +144,16 @@ func (r *Rules) Evidence(uses []RuleUse) finding.Evidence {
 
 func (r *Rules) introduction(count int) string {
 	rules := finding.Plural(int64(count), "rule")
+	if count == 1 {
+		rules = "one rule"
+	}
 	switch {
 	case r.Suggested && count == 0:
 		return "There is no rule to suggest, so " + r.Path + " has only comments."
 	case r.Suggested:
-		return "This is the result under the " + rules + " suggested in " + r.Path + ". Read them before you rely on them."
+		return "This is the result under the " + rules + " suggested in " + r.Path + ". Read that file before you rely on it."
 	case len(r.Added) > 0:
-		return fmt.Sprintf("Under %s, of which %s not saved in %s.", rules, counted(int64(len(r.Added)), "is", "are"), r.Path)
+		return fmt.Sprintf("Under %s: %d from %s, and %d not saved there.", rules, count-len(r.Added), r.Path, len(r.Added))
 	}
 	return "Under the " + rules + " of " + r.Path + "."
 }

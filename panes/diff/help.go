@@ -14,8 +14,9 @@ import (
 func (p *pane) Help() panes.Help {
 	help := p.viewHelp()
 	if group, hints := p.rulesHelp(); p.canRerun && p.inspector == nil {
+		after := 1 + slices.IndexFunc(help.Hints, func(b key.Binding) bool { return b.Help() == p.keys.tolerance.Help() })
 		// Unsaved rules are lost on leaving, so the key that saves them comes first.
-		help.Groups, help.Hints = append(help.Groups, group), slices.Concat(hints[:1], help.Hints, hints[1:])
+		help.Groups, help.Hints = append(help.Groups, group), slices.Concat(hints[:1], help.Hints[:after], hints[1:], help.Hints[after:])
 	}
 	return help
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/ulpscope/ulpscope/panes/internal/list"
 	"github.com/ulpscope/ulpscope/panes/internal/page"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
+	"github.com/ulpscope/ulpscope/panes/theme"
 )
 
 // profile is the state of the chart of the error along the file.
@@ -89,7 +90,7 @@ func (p *pane) arrangeProfile() {
 	if pr.absolute {
 		name, limit = "abs ", p.options.Abs
 	}
-	if y, err := strconv.ParseFloat(limit, 64); err == nil {
+	if y, err := strconv.ParseFloat(limit, 64); err == nil && len(p.rules) == 0 {
 		c.Levels = []finding.Level{{Label: name + limit, Y: finding.Float(y)}}
 	}
 	pr.ceiling = 1
@@ -134,7 +135,10 @@ func (p *pane) explainStretch() []styled.Line {
 	if s.LastLine > s.FirstLine {
 		title = fmt.Sprintf("lines %s to %s", finding.Count(s.FirstLine), finding.Count(s.LastLine))
 	}
-	verdict := p.verdict(finding.Tolerated)
+	verdict := p.verdict(numdiff.Pair{}, finding.Tolerated)
+	if len(p.rules) > 0 {
+		verdict = styled.Text(p.pens.Tolerated, theme.ToleratedGlyph+" within the rules")
+	}
 	if s.Failing > 0 {
 		verdict = p.pens.Glyph(finding.Failing).Add(p.pens.Fail, " "+finding.Plural(s.Failing, "failing line"))
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -42,28 +43,42 @@ type (
 	}
 )
 
-// target is what the cursor offers for a rule. Either part may be empty.
-type target struct{ label, line string }
+// subject is what the cursor offers for a rule. Either part may be empty.
+type subject struct{ label, line string }
 
-func (p *pane) target() target {
+func (p *pane) subject() subject {
 	switch p.view {
 	case linesView:
 		r, pair := p.lines.current()
 		if r == nil || r.hidden() {
-			return target{}
+			return subject{}
 		}
-		t := target{line: strings.TrimSpace(r.sides[r.lead()].Text)}
+		t := subject{line: strings.TrimSpace(r.sides[r.lead()].Text)}
 		if pair >= 0 {
 			t.label = r.label(pair)
+		} else if r.Kind == numdiff.TextMismatch {
+			t.line = cmp.Or(sharedStart(r.A.Text, r.B.Text), t.line)
 		}
 		return t
 	case worstView, columnsView:
 		if l := p.listing(); l.cursor.Index < len(l.entries) {
 			e := l.entries[l.cursor.Index]
-			return target{label: cmp.Or(e.column.Label, e.pair.Label)}
+			return subject{label: cmp.Or(e.column.Label, e.pair.Label)}
 		}
 	}
-	return target{}
+	return subject{}
+}
+
+// sharedStart is the words that two lines start with alike, if there is a letter among them.
+func sharedStart(a, b string) string {
+	wordsA, wordsB, n := strings.Fields(a), strings.Fields(b), 0
+	for n < min(len(wordsA), len(wordsB)) && wordsA[n] == wordsB[n] {
+		n++
+	}
+	if shared := strings.Join(wordsA[:n], " "); strings.ContainsFunc(shared, unicode.IsLetter) {
+		return shared
+	}
+	return ""
 }
 
 // promptForRule opens the prompts that start from what is under the cursor.
@@ -71,7 +86,7 @@ func (p *pane) promptForRule(pressed tea.KeyPressMsg) (panes.Prompt, bool) {
 	if !p.canRerun || p.inspector != nil || !key.Matches(pressed, p.keys.loosen, p.keys.ignoreLines) {
 		return panes.Prompt{}, false
 	}
-	switch t := p.target(); {
+	switch t := p.subject(); {
 	case key.Matches(pressed, p.keys.loosen) && t.label != "":
 		return p.loosenPrompt(t.label), true
 	case key.Matches(pressed, p.keys.ignoreLines) && t.line != "":
@@ -86,7 +101,7 @@ func (p *pane) promptForRule(pressed tea.KeyPressMsg) (panes.Prompt, bool) {
 }
 
 func (p *pane) loosenPrompt(label string) panes.Prompt {
-	hint, covering := "try 1e-6, abs 1e-12, ulps 4 as f32, last-digit 1", numdiff.Tolerance{}
+	hint, covering := "try 1e-6, abs 1e-12, ulps 4 as f32", numdiff.Tolerance{}
 	if i := slices.IndexFunc(p.figures.Columns, func(c numdiff.Column) bool { return c.Label == label }); i >= 0 {
 		covering = p.figures.Columns[i].Covering()
 	}
@@ -132,10 +147,10 @@ func (p *pane) actOnRules(input tea.Msg) bool {
 		p.saveRules()
 	case key.Matches(pressed, k.reread):
 		p.rereadRules()
-	case key.Matches(pressed, k.ignore) && p.target().label != "":
-		p.addRule(numdiff.NewRule{Label: p.target().label, Ignore: true})
-	case key.Matches(pressed, k.ignore) && p.target().line != "":
-		p.addRule(numdiff.NewRule{Line: numdiff.LinesLike(p.target().line), Ignore: true})
+	case key.Matches(pressed, k.ignore) && p.subject().label != "":
+		p.addRule(numdiff.NewRule{Label: p.subject().label, Ignore: true})
+	case key.Matches(pressed, k.ignore) && p.subject().line != "":
+		p.addRule(numdiff.NewRule{Line: numdiff.LinesLike(p.subject().line), Ignore: true})
 	case key.Matches(pressed, k.ignoreLines):
 		p.notify("Put the cursor on a line first.")
 	default:
@@ -268,7 +283,10 @@ func (p *pane) describeRule(line int) string {
 	if line > strings.Count(strings.TrimSuffix(p.options.Rules.Text, "\n"), "\n")+1 {
 		place = "Not saved"
 	}
-	what := strings.TrimSuffix(cmp.Or(rule.Name, rule.Selects)+". "+rule.Reason, ". ")
+	what := cmp.Or(rule.Reason, rule.Name, rule.Selects)
+	if rule.Name != "" && rule.Reason != "" {
+		what = rule.Name + ": " + rule.Reason
+	}
 	return finding.Visible(place + "  " + what)
 }
 
