@@ -212,6 +212,10 @@ func (d *diagnosis) findJump(fastest float64) (jump *event, before float64) {
 		// A value that passes zero shows finer digits for a moment, which prove little about its neighbours.
 		hidden := max(e.unit, e.column.unit(min(100*e.previous, e.peak))/e.column.over(e.peak), e.column.epsilon)
 		before = max(earlier, hidden)
+		// Where the first error to show leaves a value with no digit right, as a solver's residual can, nothing grew into it.
+		if e.row > opening && earlier == 0 && e.size > max(4*before, singleCeiling) && e.isCollapse() {
+			return e, before
+		}
 		if e.row <= opening || e.size < 20*before {
 			continue
 		}
@@ -241,6 +245,12 @@ func (d *diagnosis) findJump(fastest float64) (jump *event, before float64) {
 	return nil, 0
 }
 
+// isCollapse reports that one side is a thousand times the other, or more, which chance seldom makes of a small error.
+func (e *event) isCollapse() bool {
+	low, high := min(math.Abs(e.a), math.Abs(e.b)), max(math.Abs(e.a), math.Abs(e.b))
+	return low > 0 && high > 1e3*low
+}
+
 // decisionAt is a column of whole numbers that first differs at row.
 func (d *diagnosis) decisionAt(row int64) *event {
 	for i := range d.all {
@@ -251,14 +261,22 @@ func (d *diagnosis) decisionAt(row int64) *event {
 	return nil
 }
 
-func (d *diagnosis) staysNearRounding() bool {
+// beyondRounding is the first event that neither arithmetic nor print explains, or nil.
+func (d *diagnosis) beyondRounding() *event {
 	for i := range d.all {
 		e := &d.all[i]
 		arithmetic := max(arithmeticCeiling, min(1e3*e.column.epsilon, max(16*e.column.epsilon, 1e-3)))
 		printed := max(2.5*e.unit, min(100*e.unit, 1e-5))
 		if e.column.integer || e.size > max(arithmetic, printed) {
-			return false
+			return e
 		}
+	}
+	return nil
+}
+
+func (d *diagnosis) staysNearRounding() bool {
+	if d.beyondRounding() != nil {
+		return false
 	}
 	// Chaos that has only had time for a few digits is chaos still.
 	return d.growth.rate == 0 || d.growth.decades < 4 || d.rising[len(d.rising)-1].size < 1e-12

@@ -94,7 +94,7 @@ func (c *comparison) disjoint() error {
 	if c.rows > 0 || a.rows == 0 || b.rows == 0 {
 		return nil
 	}
-	span := func(s *side) string { return stepText(s.sign*s.start) + " to " + stepText(s.sign*s.step) }
+	span := func(s *side) string { return c.stepText(s.sign*s.start) + " to " + c.stepText(s.sign*s.step) }
 	return fmt.Errorf("no %s is in both: %s has %s, and %s has %s; --index none matches rows by position", c.index, a.name, span(a), b.name, span(b))
 }
 

@@ -85,24 +85,24 @@ func (c *comparison) columnTable(ranked []int) finding.Table {
 			name += " (" + col.Title + ")"
 		}
 		if col.first != nil {
-			first = stepText(col.first.step)
+			first = c.stepText(col.first.step)
 		}
-		t.Rows = append(t.Rows, []string{name, first, finding.Count(col.differing), short(col.worst), short(col.widest), finding.Short(col.scale, 3), col.remark()})
+		t.Rows = append(t.Rows, []string{name, first, finding.Count(col.differing), short(col.worst), short(col.widest), finding.Short(col.scale, 3), c.remark(col)})
 	}
 	return t
 }
 
-func (c *column) remark() string {
+func (c *comparison) remark(col *column) string {
 	switch {
-	case c.role != Judged:
-		return string(c.role)
-	case c.lone != nil:
-		return "not finite from " + stepText(c.lone.step)
-	case c.outside == 0:
+	case col.role != Judged:
+		return string(col.role)
+	case col.lone != nil:
+		return "not finite from " + c.stepText(col.lone.step)
+	case col.outside == 0:
 		return "tolerated"
-	case c.lag != nil:
+	case col.lag != nil:
 		return "lags"
-	case c.grows:
+	case col.grows:
 		return "scale grows"
 	}
 	return ""
@@ -115,7 +115,7 @@ func (c *comparison) crossingTable(crossings []Crossing) finding.Table {
 	}}
 	for i, x := range crossings {
 		if i+1 == len(crossings) || crossings[i+1].Row != x.Row {
-			step := stepText(float64(x.Step))
+			step := c.stepText(float64(x.Step))
 			if c.byRow {
 				step += " (row " + finding.Count(x.Row) + ")"
 			}

@@ -45,6 +45,8 @@ type Figures struct {
 
 	// Index names the steps: the index column, or "row" or "draw" where there is none.
 	Index string `json:"index"`
+	// Dated says that the steps are dates, in seconds since 1970 in UTC.
+	Dated bool `json:"dated,omitempty"`
 	// Rows counts the matched steps.
 	Rows int64 `json:"rows"`
 	// ByRow says that steps repeat or fall, so that the charts' X is the row.

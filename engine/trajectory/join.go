@@ -23,6 +23,8 @@ type coverage struct {
 	early int
 	// adrift says that both sides go on, but at steps that no longer match.
 	adrift bool
+	// holes are what each side lacks.
+	holes [2]holes
 }
 
 // join walks the two sides together, and calls matched where they are at one step.
@@ -34,6 +36,9 @@ func join(ctx context.Context, sides [2]*side, matched func() error) (*coverage,
 			if move[i] {
 				if err := s.advance(ctx); err != nil {
 					return nil, err
+				}
+				if s.step > c.last && c.matched > 0 {
+					c.holes[i].widest = max(c.holes[i].widest, s.spacing)
 				}
 			}
 		}
@@ -47,6 +52,11 @@ func join(ctx context.Context, sides [2]*side, matched func() error) (*coverage,
 			behind = 0
 		case a.lap > b.lap:
 		case sameStep(a, b):
+			if step := max(a.step, b.step); c.matched > 0 && a.lap == c.lap && step > c.last {
+				for i := range c.holes {
+					c.holes[i].add(c.last, step, c.since[1-i])
+				}
+			}
 			c.matched, c.last, c.lap = c.matched+1, max(a.step, b.step), a.lap
 			c.longest, c.since, move = max(c.longest, c.since[0]+c.since[1]), [2]int64{}, [2]bool{true, true}
 			if err := matched(); err != nil {
@@ -96,6 +106,11 @@ func (c *coverage) pass(i int, s, other *side) {
 }
 
 func (c *coverage) settle(sides [2]*side) {
+	for i := range c.holes {
+		if h := &c.holes[i]; h.suspect > 0 && h.steady {
+			h.confirm()
+		}
+	}
 	tail := c.since[0] + c.since[1]
 	if c.adrift = c.since[0] > 0 && c.since[1] > 0 && (c.matched < 2 || tail > 2*c.longest+2); c.adrift {
 		return

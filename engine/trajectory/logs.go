@@ -75,13 +75,23 @@ func sharedNames(a, b []table.Column) (n int) {
 }
 
 func (l *logs) run(ctx context.Context, request finding.Request) (*finding.Finding, *Source, error) {
+	for i, in := range l.inputs {
+		if other := seriesOf(l.inputs[1-i]); len(other) > 0 && in.Heads(other[0].Table) &&
+			!slices.ContainsFunc(in.Tables(), func(t table.Table) bool { return t.Key == other[0].Key || sharedNames(t.Columns, other[0].Columns) > 0 }) {
+			result, err := rowless(request, i, "ends early: it has the header, and no rows.")
+			return result, nil, err
+		}
+	}
 	for _, in := range l.inputs {
 		if !in.Blank && len(in.Tables()) == 0 {
 			return nil, nil, fmt.Errorf("%s: found no table or repeated lines of numbers; `ulpscope diff` compares any text", in.Name)
 		}
 	}
-	if l.inputs[0].Blank || l.inputs[1].Blank {
-		result, err := l.blank(request)
+	if blank := slices.IndexFunc(l.inputs[:], func(in *table.Input) bool { return in.Blank }); blank >= 0 {
+		if l.inputs[1-blank].Blank {
+			blank = -1
+		}
+		result, err := rowless(request, blank, "is empty, and the other is not.")
 		return result, nil, err
 	}
 	compare := l.compareAll
@@ -96,14 +106,13 @@ func (l *logs) run(ctx context.Context, request finding.Request) (*finding.Findi
 	return result, c.source, err
 }
 
-func (l *logs) blank(request finding.Request) (*finding.Finding, error) {
+// rowless is the finding where one side has no rows, or with -1 both.
+func rowless(request finding.Request, side int, state string) (*finding.Finding, error) {
 	result := &finding.Finding{Kind: Kind, Request: request, Verdict: finding.Inconclusive, Headline: "Nothing was compared: both sides are empty."}
 	figures := Figures{Crossings: []Crossing{}, Columns: []ColumnFigures{}, NoiseColumns: []string{}, TimingColumns: []string{}}
-	for i, in := range l.inputs {
-		if in.Blank && !l.inputs[1-i].Blank {
-			figures.EndsEarly = finding.SideName(i)
-			result.Verdict, result.Headline = finding.Fail, "Side "+figures.EndsEarly+" is empty, and the other is not."
-		}
+	if side >= 0 {
+		figures.EndsEarly = finding.SideName(side)
+		result.Verdict, result.Headline = finding.Fail, "Side "+figures.EndsEarly+" "+state
 	}
 	return result, result.SetFigures(figures)
 }
@@ -211,6 +220,9 @@ func (l *logs) compareAll(ctx context.Context) (*comparison, error) {
 		}
 	}
 	c := telling(all)
+	if len(all) > 1 && c.verdict() == finding.Pass && doubts == nil {
+		c.remarks = append(c.remarks, "Every other table passes too.")
+	}
 	if c.doubts = append(c.doubts, doubts...); len(byKey) == 1 {
 		c.table = 0
 	}
@@ -222,7 +234,9 @@ func (l *logs) compareAll(ctx context.Context) (*comparison, error) {
 // start far apart, and that is no new fault: so it is the first to part, unless a side breaks down.
 func telling(all []*comparison) *comparison {
 	largest := all[0]
-	slices.SortStableFunc(all, func(x, y *comparison) int { return x.table - y.table })
+	slices.SortStableFunc(all, func(x, y *comparison) int {
+		return cmp.Or(cmp.Compare(x.partingLine(), y.partingLine()), x.table-y.table)
+	})
 	for _, tells := range []func(*comparison) bool{
 		func(c *comparison) bool { return c.pattern == Nonfinite || c.coverage.early >= 0 },
 		func(c *comparison) bool { return c.pattern == Amplified || c.verdict() == finding.Fail },
@@ -234,6 +248,14 @@ func telling(all []*comparison) *comparison {
 		}
 	}
 	return largest
+}
+
+// partingLine is where in a the pattern shows, which orders tables that take turns as well as those that follow one another.
+func (c *comparison) partingLine() int64 {
+	if e := cmp.Or(c.key, c.first); e != nil && e.whole != nil {
+		return e.whole.lines[0]
+	}
+	return c.now.lines[0]
 }
 
 // tableOutcome is one table of a, and what became of it.

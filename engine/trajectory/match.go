@@ -25,6 +25,8 @@ type matching struct {
 	// index names the steps, and indexed says that it is a column.
 	index   string
 	indexed bool
+	// dated says that the steps are dates.
+	dated bool
 	// byPosition says that one side had no names to go by.
 	byPosition bool
 	sampler    bool
@@ -202,6 +204,7 @@ func (m *matching) chooseIndex(sides [2]*side, word string) error {
 	}
 	p := m.pairs[chosen]
 	m.pairs, m.index, m.indexed = slices.Delete(m.pairs, chosen, chosen+1), p.Name, true
+	m.dated = isDated(sides, p)
 	var trend [2]float64
 	for i, s := range sides {
 		values := s.first(p.at[i])
@@ -240,6 +243,9 @@ func (m *matching) guessIndex(sides [2]*side) int {
 	best, top := -1, table.Nothing
 	for i, p := range m.pairs {
 		counts := table.Counts(p.Name)
+		if isDated(sides, p) {
+			continue
+		}
 		if counts == table.Steps && !onBoth(p, whole) {
 			counts = table.Nothing // the length of a step, not its number
 		}
@@ -247,10 +253,25 @@ func (m *matching) guessIndex(sides [2]*side) int {
 			best, top = i, counts
 		}
 	}
-	if p := m.pairs[0]; best < 0 && len(m.pairs) > 1 && p.at == [2]int{} && onBoth(p, evenlySpaced) {
+	if best >= 0 {
+		return best
+	}
+	if p := m.pairs[0]; len(m.pairs) > 1 && p.at == [2]int{} && !isDated(sides, p) && onBoth(p, evenlySpaced) {
 		return 0
 	}
-	return best
+	// Dates that the sides don't share are those of a clock on the wall.
+	return slices.IndexFunc(m.pairs, func(p pair) bool {
+		if !isDated(sides, p) {
+			return false
+		}
+		a, b := sides[0].first(p.at[0]), sides[1].first(p.at[1])
+		return direction(a) > 0.7 && slices.ContainsFunc(a, func(date float64) bool { return slices.Contains(b, date) }) &&
+			5*len(slices.Compact(slices.Clone(a))) > 4*len(a)
+	})
+}
+
+func isDated(sides [2]*side, p pair) bool {
+	return sides[0].batch.prints[p.at[0]].Date || sides[1].batch.prints[p.at[1]].Date
 }
 
 func whole(values []float64) bool {

@@ -46,8 +46,33 @@ func (c *comparison) reviewValues() {
 		}
 		c.doubts = append(c.doubts, fmt.Sprintf("Both sides turn %s in %s %s.", value, spoiled.column.Name, c.on(spoiled.moment)))
 	}
+	c.reviewText()
+	// Rows such as "step, variable, value" put several quantities under the scale of the largest.
+	if stacked := c.window.repeated; c.pattern == Rounding && !c.tolerance.given && 3*stacked > c.rows {
+		if small := c.namesOf(func(col *column) bool { return col.role == Judged && col.apart > c.rows/20 }); len(small) > 0 {
+			c.doubts = append(c.doubts, fmt.Sprintf("Each step has several rows, and the small values of %s differ in their leading digits; set --rel or --abs to judge them.", list(small)))
+		}
+	}
 	if late := c.namesOf(func(col *column) bool { return col.spoiled != nil && !col.turned && col.lastFinite >= 0 }); len(late) > 0 {
 		c.remarks = append(c.remarks, "On both sides, "+agree(late, "is", "are")+" not finite at first.")
+	}
+}
+
+// reviewText doubts a word that changes on one side, as a status does. One that differs from the start is a run's label.
+func (c *comparison) reviewText() {
+	reworded := func(fromStart bool) *event {
+		return c.earliest(func(col *column) *record {
+			if col.reworded == nil || !col.hasNoValues || (col.reworded.row == 0) != fromStart || hasWord(col.Name, "time date eta remaining left") {
+				return nil
+			}
+			return col.reworded
+		})
+	}
+	if e := reworded(false); e != nil {
+		c.doubts = append(c.doubts, fmt.Sprintf("The text in %s first differs %s.", e.column.Name, c.on(e.moment)))
+	}
+	if e := reworded(true); e != nil {
+		c.remarks = append(c.remarks, fmt.Sprintf("The text in %s differs from the start.", e.column.Name))
 	}
 }
 
@@ -62,6 +87,16 @@ func (c *comparison) reviewRows() {
 		}
 		if only.Rows > 0 && (c.coverage.early != 1-i || only.Rows > c.coverage.since[i]) {
 			c.remarks = append(c.remarks, fmt.Sprintf("Only %s has another %s, the first at %s.", name, c.steps(only.Rows), c.stepName(float64(*only.FirstStep))))
+		}
+		if h := c.coverage.holes[i]; h.count > 0 {
+			more := ""
+			if h.count > 1 {
+				more = ", and in " + finding.Plural(h.count-1, "more place")
+			}
+			c.doubts = append(c.doubts, fmt.Sprintf("Side %s has rows missing between %s and %s%s.", name, c.stepName(s.sign*h.first[0]), c.stepText(s.sign*h.first[1]), more))
+		}
+		if e := c.key; e != nil && e.whole != nil && e.whole.lines[i] > 0 && e.whole.lines[i] == s.reader.Unfinished {
+			c.doubts = append(c.doubts, fmt.Sprintf("That is the last line of %s, which has no line break: it may be cut off.", name))
 		}
 		if only.Repeated > 0 {
 			c.remarks = append(c.remarks, fmt.Sprintf("Side %s repeats %s, as after a restart; their first values were compared.", name, c.steps(only.Repeated)))
@@ -92,6 +127,9 @@ func (c *comparison) reviewColumns() {
 			c.remarks = append(c.remarks, "Only "+finding.SideName(i)+" has "+list(only)+".")
 		}
 	}
+	if min(len(c.only[0]), len(c.only[1])) > len(c.columns) {
+		c.doubts = append(c.doubts, "Most columns have no partner by name.")
+	}
 	if empty := c.namesOf(func(col *column) bool { return col.hasNoValues && !col.Unnamed }); len(empty) > 0 {
 		c.notes = append(c.notes, agree(empty, "holds no numbers, and was", "hold no numbers, and were")+" not compared.")
 	}
@@ -106,7 +144,7 @@ func (c *comparison) advise() {
 	case c.sampler && (c.pattern == Systematic || c.pattern == Amplified || c.pattern == Jump):
 		add("Chains part for good after any difference, in warm-up too. `ulpscope parity` tells whether they have one posterior.")
 	case c.pattern == Systematic && c.key.row == opening && c.noun() != "" && c.key.step-c.start >= 10:
-		add("Nothing is printed between %s and %s. Rounding that grows fast would look the same: print those steps to tell.", c.stepName(c.start), stepText(c.key.step))
+		add("Nothing is printed between %s and %s. Rounding that grows fast would look the same: print those steps to tell.", c.stepName(c.start), c.stepText(c.key.step))
 	case c.pattern == Precision && c.narrow < 0:
 		add("Neither side's values were shown to be float32; only the size of the error points to it.")
 	case c.pattern == Lag:

@@ -21,7 +21,7 @@ func (t *tally) settle() {
 			c.role = Skipped
 		} else if !c.asked && c.isTiming() {
 			c.role = Timing
-		} else if !c.integer && table.Counts(c.Name) == table.Nothing {
+		} else if !c.integer && !c.dated && table.Counts(c.Name) == table.Nothing {
 			largest = max(largest, c.peak)
 		}
 		for k := range c.records {
@@ -91,11 +91,21 @@ func (c *column) isNoise(largest float64) bool {
 
 // isTiming goes by the name. One that might as well be simulated time must also jitter.
 func (c *column) isTiming() bool {
-	if hasWord(c.Name, "cpu cputime tcpu spcpu cpuleft cpuremain wall walltime wallclock wtime elapsed runtime executiontime clocktime took throughput gflops mflops timestamp") &&
-		!hasWord(c.Name, "shear stress flux force pressure temp temperature distance heat") {
+	if c.dated || namesTiming(c.Name) {
 		return c.differing > 0 || c.spoiled != nil
 	}
-	return hasWord(c.Name, "time times duration seconds secs sec ms clock eta") && c.neverAgrees() && !c.smoothGap && c.differing > 3 && 2*c.differing > c.lastFinite
+	return (hasWord(c.Name, "time times duration seconds secs sec ms clock") || strings.Contains(c.Name, "ETA")) &&
+		c.neverAgrees() && !c.smoothGap && c.differing > 3 && 2*c.differing > c.lastFinite
+}
+
+func namesTiming(name string) bool {
+	if hasWord(name, "shear stress flux force pressure temp temperature distance heat") {
+		return false
+	}
+	// Beside any other word, as in u_wall and T_wall, a wall is part of the model.
+	wall := hasWord(name, "wall") && (len(table.Words(name)) == 1 || hasWord(name, "time clock s sec secs seconds ms"))
+	return wall || slices.ContainsFunc([]string{"ns/day", "it/s", "steps/s", "tok/s", "tokens/s", "samples/s"}, func(rate string) bool { return strings.Contains(name, rate) }) ||
+		hasWord(name, "cpu cputime tcpu spcpu cpuleft cpuremain walltime wallclock wtime elapsed runtime executiontime clocktime took throughput mfu tflops gflops mflops timestamp")
 }
 
 func hasWord(name, words string) bool {

@@ -276,6 +276,7 @@ func TestRealLogs(t *testing.T) {
 	for name, want := range map[string]string{
 		"lammps-min-chaos": "amplified", "lammps-peptide": "CPU is a timing", "mom6-gyre-gnu-intel": "rounding. SL and Me hold only noise",
 		"mom6-resting-negzero": "Identical", "mom6-seaice-gnu-pgi": "Area leaps from nothing to 7.6e-8 on step 6",
+		"petsc-ex74-format": "in b on iteration 2 (row 2), after agreeing in print: a jump", "dealii-step31-avx": "no clear growth",
 		"petsc-ex19-residuals": ": rounding.", "petsc-chwirut-path": "on iteration 4",
 	} {
 		files, _ := filepath.Glob(filepath.Join(corpus, name, "[ab].*"))

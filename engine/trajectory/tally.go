@@ -44,19 +44,22 @@ func gapBetween(a, b float64) float64 { return min(math.Abs(a-b), math.MaxFloat6
 // column gathers what is known of one pair of columns.
 type column struct {
 	peak, previous, widest float64
-	// Of the differing pairs, outside are beyond the tolerance, near agree to four digits and opposed differ in sign.
-	differing, outside, near, opposed int64
+	// Of the differing pairs, outside are beyond the tolerance, near agree to four digits, apart not to two, and opposed differ in sign.
+	differing, outside, near, apart, opposed int64
 
 	pair
 	records []record
 	// first is the first pair beyond the tolerance, and lone the first that is finite on one side only.
 	first, lone *record
+	// reworded is the first pair of texts that differ.
+	reworded *record
 	// spoiled is where both sides stopped being finite, and turned says that they had been before.
 	spoiled    *record
 	turned     bool
 	lastFinite int64
 	// integer says that both sides hold whole numbers only, which are exact.
 	integer     bool
+	dated       bool
 	resolutions [2]resolution
 
 	// The window looks at the rows after the first difference when firstDue comes, and after leap when leapDue does.
@@ -175,8 +178,10 @@ func (t *tally) addDifferent(c *column, cell *cell, x, y, size float64) {
 	c.differing++
 	if gap < 1e-4*size {
 		c.near++
-	} else if (x < 0) != (y < 0) {
-		c.opposed++
+	} else if gap > 1e-2*size {
+		if c.apart++; (x < 0) != (y < 0) {
+			c.opposed++
+		}
 	}
 	if !t.tolerance.given || !t.tolerance.admits(gap, size) {
 		if c.outside++; c.first == nil {
@@ -197,6 +202,9 @@ func (t tolerance) admits(gap, size float64) bool {
 func (t *tally) addNonfinite(c *column, cell *cell, x, y float64) {
 	switch {
 	case table.IsMissing(x) && table.IsMissing(y):
+		if c.reworded == nil && math.Float64bits(x) != math.Float64bits(y) {
+			c.reworded = t.mark(c, x, y)
+		}
 	case finite(x) || finite(y):
 		cell.gap, cell.relative = math.Inf(1), math.Inf(1)
 		c.differing++
@@ -274,7 +282,7 @@ func (t *tally) resolve() {
 	for i := range t.columns {
 		c := &t.columns[i]
 		a, b := prints[0][c.at[0]], prints[1][c.at[1]]
-		c.hasNoValues = !a.Seen && !b.Seen
+		c.hasNoValues, c.dated = !a.Seen && !b.Seen, a.Date || b.Date
 		if c.integer, c.resolutions = !a.Fraction && !b.Fraction, [2]resolution{}; !c.integer {
 			c.resolutions = [2]resolution{styles[0].resolution(a), styles[1].resolution(b)}
 		}

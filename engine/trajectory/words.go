@@ -35,7 +35,10 @@ func agree(names []string, one, several string) string {
 	return list(names) + " " + several
 }
 
-func stepText(step float64) string {
+func (m *matching) stepText(step float64) string {
+	if m.dated {
+		return table.DateText(step)
+	}
 	if step == math.Trunc(step) && math.Abs(step) < 1e15 {
 		return strconv.FormatInt(int64(step), 10)
 	}
@@ -71,9 +74,9 @@ func (c *comparison) noun() string {
 // stepName is "step 3", or "time = 0.25".
 func (c *comparison) stepName(step float64) string {
 	if noun := c.noun(); noun != "" {
-		return noun + " " + stepText(step)
+		return noun + " " + c.stepText(step)
 	}
-	return c.index + " = " + stepText(step)
+	return c.index + " = " + c.stepText(step)
 }
 
 // place is stepName, with the row where steps repeat.
@@ -113,6 +116,8 @@ func (c *comparison) law() string {
 		noun = "row"
 	}
 	switch {
+	case c.dated && noun == "":
+		return "doubles every " + short(math.Ln2/c.growth.rate/(24*60*60)) + " days"
 	case noun == "":
 		return "doubles every " + doubling + " in " + c.index
 	case doubling == "1":
@@ -194,6 +199,9 @@ func (c *comparison) story() string {
 	case Systematic:
 		return fmt.Sprintf("Already %s apart in %s %s, far above any rounding: a systematic difference, as other inputs or equations make.", short(key.size), key.column.Name, c.on(key.moment))
 	case Jump:
+		if key.size < 20*c.before {
+			return fmt.Sprintf("%s is %s in a and %s in b %s, after agreeing in print: a jump. Look at what happens there.", key.column.Name, short(key.a), short(key.b), c.on(key.moment))
+		}
 		from := "from " + short(c.before)
 		if c.all[0].row == key.row {
 			from = "from nothing"
@@ -247,6 +255,10 @@ func (c *comparison) roundingStory() string {
 
 func (c *comparison) amplifiedStory() string {
 	start, course := &c.all[0], c.law()
+	if course == "" && c.decision == nil && c.worst().size < 10*start.size && c.beyondRounding() != nil {
+		e := c.beyondRounding()
+		return fmt.Sprintf("Differs by %s in %s %s, more than rounding alone, with no clear growth or jump. More digits or rows would tell.", e.amount(), e.column.Name, c.on(e.moment))
+	}
 	if c.growth.rate <= 0 {
 		course = "grows to " + short(c.worst().size)
 	}
@@ -257,7 +269,24 @@ func (c *comparison) amplifiedStory() string {
 	if c.growth.power > 0 && c.decision == nil {
 		return text + ", as step^" + short(c.growth.power) + ": rounding that adds up, or a slight bias. Compare these statistically."
 	}
+	if origin := c.hiddenOrigin(); origin > 0 && c.decision == nil {
+		return text + ": amplified, but that rate leads back to about " + finding.Short(origin, 1) + " at the start, as float32 or a slightly different input would give. Print more digits to tell."
+	}
 	return text + ": rounding, amplified. Compare these statistically."
+}
+
+// hiddenOrigin follows an exponential growth back to the first step. It is 0 unless
+// that leads far above rounding, to an error that too few printed digits have hidden.
+func (c *comparison) hiddenOrigin() float64 {
+	if c.growth.rate <= 0 || c.byRow {
+		return 0
+	}
+	e := c.rising[0]
+	level := log10(e.size) - float64(c.growth.rate*(e.step-c.start))/math.Ln10
+	if e.unit < 1e-8 || level < log10(max(1e-8, 1e3*e.column.epsilon)) {
+		return 0
+	}
+	return math.Pow10(int(math.Round(level)))
 }
 
 func (c *comparison) limits() string {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -195,7 +196,12 @@ func (p *pane) happenings(row int64) string {
 func (p *pane) indexName() string { return cmp.Or(p.figures.Index, "step") }
 
 // stepName is a step as people say it: "Step 1,500".
-func (p *pane) stepName(step finding.Float) string { return p.indexName() + " " + stepText(step) }
+func (p *pane) stepName(step finding.Float) string {
+	if p.figures.Dated {
+		return strings.TrimSuffix(time.UnixMilli(int64(1e3*step)).UTC().Format("2006-01-02 15:04:05.999"), " 00:00:00")
+	}
+	return p.indexName() + " " + stepText(step)
+}
 
 func stepText(step finding.Float) string {
 	if x := float64(step); x == math.Trunc(x) && math.Abs(x) < 1e15 {

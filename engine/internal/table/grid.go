@@ -19,6 +19,8 @@ type grid struct {
 	comma     bool
 	// texts is the most cells of text in a row.
 	texts int
+	// headed is the count of rows at its latest header.
+	headed int64
 	// rising says that the first column has risen at every row, to latest.
 	rising bool
 	latest float64
@@ -94,6 +96,10 @@ func (s *scanner) gridFor() *grid {
 	}
 	old := s.grids[len(row.all)]
 	found := s.headings.find(row)
+	if names := s.settings.legends; len(names) == len(row.all) {
+		found = header{names, true}
+		s.settings.legends = nil
+	}
 	if found.names != nil && (old == nil || old.givesWayTo(found, row)) {
 		if row.texts == 0 || row.delimiter != space && found.delimited || row.numbers >= row.texts && anyCounts(found.names) {
 			return s.startGrid(found.names)
@@ -112,6 +118,9 @@ func (s *scanner) gridFor() *grid {
 func (g *grid) givesWayTo(h header, row *cells) bool {
 	if h.delimited && Counts(h.names[0]) != Nothing || slices.ContainsFunc(h.names, func(name string) bool { return name != "" && slices.Contains(g.names, name) }) {
 		return true
+	}
+	if row.delimiter <= space && g.names != nil && g.rows == g.headed+1 && (!g.indexed || !g.takes(row, false)) {
+		return true // rows of one width that each have their own header, as GROMACS's energies do
 	}
 	first := &row.all[0]
 	continues := g.rising && first.kind == numberCell && valueOf(&first.number, first.text) > g.latest
@@ -136,16 +145,20 @@ func (s *scanner) startGrid(names []string) *grid {
 	for i, name := range names {
 		columns[i].Name = name
 	}
-	s.started++
-	g := &grid{serial: s.started, names: names, delimiter: s.row.delimiter, rising: true}
-	g.part = part{key: fmt.Sprint(len(columns), ":", strings.Join(names, "\n")), columns: distinct(columns), line: s.line}
-	if old := s.grids[len(columns)]; old != nil && old.key == g.key {
-		g.prints = old.prints
-	} else {
-		g.prints = make([]Print, len(columns))
+	key := fmt.Sprint(len(columns), ":", strings.Join(names, "\n"))
+	old := s.keyed[key]
+	// A header that is printed again at every step starts no new table.
+	if old != nil && (!old.indexed || old.rows == old.headed+1) {
+		s.grids[len(columns)], old.headed = old, old.rows
+		return old
 	}
-	s.grids[len(columns)] = g
-	if s.room > 0 {
+	s.started++
+	g := &grid{part: newPart(key, columns, s.line), serial: s.started, names: names, delimiter: s.row.delimiter, rising: true}
+	if old != nil {
+		g.prints = old.prints
+	}
+	if s.grids[len(columns)] = g; s.room > 0 {
+		s.keyed[key] = g
 		s.room -= len(columns)
 		s.listed = append(s.listed, g)
 	}
@@ -164,7 +177,11 @@ func (s *scanner) takeCells(g *grid) (flaw string) {
 		if c.kind == numberCell {
 			value = valueOf(&c.number, c.text)
 			g.prints[i].note(&c.number)
-		} else if c.kind == textCell && g.prints[i].Seen && flaw == "" {
+		} else if date, ok := dateOf(c.text); ok && (g.prints[i].Date || !g.prints[i].Seen) {
+			value, g.prints[i] = date, Print{Seen: true, Exact: true, Fraction: true, Date: true}
+		} else if c.kind == textCell && !g.prints[i].Seen {
+			value = textValue(c.text)
+		} else if c.kind == textCell && flaw == "" {
 			flaw = fmt.Sprintf("%s is %.40q, which is not a number; correct the line or remove it", g.columns[i].Name, c.text)
 		}
 		s.values = append(s.values, value)

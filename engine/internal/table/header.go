@@ -3,7 +3,9 @@ package table
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/ulpscope/ulpscope/engine/internal/numtext"
 )
@@ -20,6 +22,10 @@ type headings []heading
 // add keeps a few comments and a few other lines, since many of one may follow a header of the other.
 func (h *headings) add(text []byte, comment bool) {
 	const kept = 5
+	// PLUMED and LAMMPS put a keyword before the names.
+	for _, keyword := range []string{"FIELDS ", "ITEM: ATOMS ", "ITEM: "} {
+		text = bytes.TrimPrefix(text, []byte(keyword))
+	}
 	var room []byte
 	same := 0
 	for i := len(*h) - 1; i >= 0; i-- {
@@ -88,6 +94,9 @@ func (h heading) cut(row *cells) header {
 		for len(parts) > width && len(parts[len(parts)-1]) == 0 {
 			parts = parts[:len(parts)-1]
 		}
+		if i == 0 && len(parts) == width-1 && filled == width && bytes.Count(h.text, []byte{'"'}) == 2*len(parts) && width > 2 {
+			parts = slices.Insert(parts, 0, nil) // R has no heading over its row names
+		}
 		if len(parts) < filled || len(parts) > width || width == 1 && i > 0 {
 			continue
 		}
@@ -102,7 +111,7 @@ func (h heading) cut(row *cells) header {
 func namesOf(parts [][]byte) []string {
 	names, lettered := make([]string, len(parts)), false
 	for i, part := range parts {
-		names[i] = strings.TrimRight(string(part), ",;")
+		names[i] = unnumbered(strings.TrimRight(string(part), ",;"), i+1)
 		_, number := numtext.Parse(part, true)
 		if number && (i == 0 || len(parts) < 3 || Counts(names[0]) == Nothing) || names[i] == "=" {
 			return nil
@@ -113,6 +122,17 @@ func namesOf(parts [][]byte) []string {
 		return nil
 	}
 	return names
+}
+
+// unnumbered is a name without its column's number, as in "2:x" and "[2]=x".
+func unnumbered(name string, number int) string {
+	n := strconv.Itoa(number)
+	for _, prefix := range []string{n + ":", "[" + n + "]="} {
+		if rest, ok := strings.CutPrefix(name, prefix); ok && strings.ContainsFunc(rest, unicode.IsLetter) {
+			return rest
+		}
+	}
+	return name
 }
 
 func isBracketed(name string) bool { return name != "" && strings.IndexByte("([{", name[0]) >= 0 }

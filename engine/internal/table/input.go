@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/internal/lines"
@@ -120,6 +121,16 @@ func (in *Input) Tables() []Table {
 		return arrayTables(in.array.Header)
 	}
 	return in.seen.tables()
+}
+
+// Heads reports whether the text ends with the header of t, as that of a run does which stops before its first row.
+func (in *Input) Heads(t Table) bool {
+	if in.array != nil || !in.whole {
+		return false
+	}
+	return slices.ContainsFunc(in.seen.headings, func(h heading) bool {
+		return !slices.ContainsFunc(t.Columns, func(c Column) bool { return !c.Unnamed && !bytes.Contains(h.text, []byte(c.Name)) })
+	}) && slices.ContainsFunc(t.Columns, func(c Column) bool { return !c.Unnamed })
 }
 
 // Read starts on the rows of t. Unless alone, those of every table with the same Key follow in turn.

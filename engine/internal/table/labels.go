@@ -31,7 +31,7 @@ func (s *scanner) shapeFor(line []byte) *shape {
 	}
 	columns, lead := s.labels()
 	known = &shape{id: int32(len(s.shapeList)), lead: lead}
-	known.part = part{key: string(s.scanned.Skeleton), columns: distinct(columns), prints: make([]Print, len(columns)), line: s.line}
+	known.part = newPart(string(s.scanned.Skeleton), columns, s.line)
 	s.room -= len(columns) + len(line)/32
 	s.shapes[known.key], s.shapeList = known, append(s.shapeList, known)
 	return known
@@ -78,6 +78,9 @@ func (s *scanner) labels() (columns []Column, lead string) {
 		if i == 0 {
 			lead = trimLabel(before[:cut])
 		}
+		if i > 0 && cut == 0 {
+			before = strings.TrimPrefix(strings.TrimLeft(before, " "), durationUnit([]byte(before)))
+		}
 		name := strings.TrimPrefix(trimLabel(before[cut:]), "At ")
 		if unit, rest, ok := strings.Cut(name, " "); ok && i > 0 && cut == 0 && len(unit) > 0 && areUnits([]string{unit}) && trimLabel(rest) != "" {
 			name = trimLabel(rest) // the unit of the number before
@@ -90,6 +93,8 @@ func (s *scanner) labels() (columns []Column, lead string) {
 		case name != "":
 			label = name
 			columns = append(columns, Column{Name: name, Title: heading})
+		case i > 0 && durationUnit(text[end:]) != "":
+			columns = append(columns, Column{Name: "elapsed (" + durationUnit(text[end:]) + ")"})
 		case label != "":
 			columns = append(columns, Column{Name: label})
 		case heading == "" && i == 0 && n.Integer && len(numbers) > 1 && !bytes.HasPrefix(bytes.TrimSpace(text[end:]), []byte{'='}):
@@ -99,6 +104,24 @@ func (s *scanner) labels() (columns []Column, lead string) {
 		}
 	}
 	return columns, lead
+}
+
+// durationUnit is the unit at the start of text, if it is one in which a progress report gives its pace.
+func durationUnit(text []byte) string {
+	word := bytes.TrimLeft(text, " ")
+	glued := len(word) == len(text)
+	if i := bytes.IndexAny(word, " ,;])"); i >= 0 {
+		word = word[:i]
+	}
+	switch unit := string(word); unit {
+	case "s", "ms":
+		if glued {
+			return unit
+		}
+	case "it/s", "s/it", "s/step", "ms/step", "us/step", "s/epoch", "ms/epoch", "steps/s":
+		return unit
+	}
+	return ""
 }
 
 func trimLabel(text string) string {

@@ -44,7 +44,7 @@ func Counts(name string) Counting {
 		words = words[len(words)-1:]
 	}
 	switch strings.Join(words, "") {
-	case "step", "timestep", "istep", "nstep", "iter", "iteration", "it", "itr", "cycle", "ncycle", "epoch", "frame", "draw", "generation", "schritt":
+	case "step", "timestep", "istep", "nstep", "ts", "iter", "iteration", "it", "itr", "cycle", "ncycle", "epoch", "frame", "draw", "generation", "schritt":
 		return Steps
 	case "time", "simtime", "day", "days", "year", "zeit", "temps":
 		return Time

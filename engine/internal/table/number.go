@@ -2,6 +2,7 @@ package table
 
 import (
 	"encoding/binary"
+	"hash/crc32"
 	"math"
 	"math/bits"
 	"strconv"
@@ -9,14 +10,18 @@ import (
 	"github.com/ulpscope/ulpscope/engine/internal/numtext"
 )
 
-// missingBits is a NaN that no text or arithmetic gives.
-const missingBits = 0x7ff8_0000_6d69_7373
+// missingBits is a NaN that no text or arithmetic gives. Its low half is free for a hash.
+const missingBits = 0x7ff8_6d69 << 32
 
 // Missing is the value of an empty cell. It is a NaN.
 func Missing() float64 { return math.Float64frombits(missingBits) }
 
-// IsMissing tells an empty cell from any other NaN.
-func IsMissing(x float64) bool { return math.Float64bits(x) == missingBits }
+// IsMissing tells a cell that is empty, or holds text, from any other NaN. Other text has other bits.
+func IsMissing(x float64) bool { return math.Float64bits(x)>>32 == missingBits>>32 }
+
+func textValue(text []byte) float64 {
+	return math.Float64frombits(missingBits | uint64(crc32.ChecksumIEEE(text)))
+}
 
 // Print says how a column's numbers have been printed so far.
 type Print struct {
@@ -30,6 +35,8 @@ type Print struct {
 	Padded bool
 	// Exact marks binary and hexadecimal values, which lose nothing.
 	Exact bool
+	// Date says that the values are dates, in seconds since 1970.
+	Date bool
 
 	last uint64
 }

@@ -19,6 +19,8 @@ type Reader struct {
 	Format ieee.Format
 	// CutOff is the line in the middle of which the text ended, once it has. That row is left out.
 	CutOff int64
+	// Unfinished is the last line, once the text has ended, if it has no line break.
+	Unfinished int64
 
 	next  func() ([]float64, int64, error)
 	close func()
@@ -89,6 +91,9 @@ func (t *textRows) next() ([]float64, int64, error) {
 		if errors.Is(err, io.EOF) {
 			t.ended()
 			return t.lastRecord()
+		}
+		if e.unfinished {
+			t.reader.Unfinished = t.line
 		}
 		switch {
 		case err != nil:

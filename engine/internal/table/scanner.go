@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/lines"
 	"github.com/ulpscope/ulpscope/engine/internal/numtext"
 )
@@ -17,6 +18,24 @@ type part struct {
 	prints  []Print
 	// line is the first, from 1.
 	line, rows int64
+	// indexed says that it has a step or a time. Of the stretches between such lines, it was in
+	// as many as spans, and the latest of them was stretch.
+	indexed        bool
+	spans, stretch int64
+}
+
+func newPart(key string, columns []Column, line int64) part {
+	return part{key: key, columns: distinct(columns), prints: make([]Print, len(columns)), line: line, indexed: hasIndex(columns)}
+}
+
+// count notes a line of p.
+func (s *scanner) count(p *part) {
+	if p.rows++; p.indexed {
+		s.stretch++
+	}
+	if p.stretch != s.stretch {
+		p.spans, p.stretch = p.spans+1, s.stretch
+	}
 }
 
 // scanner sorts the lines of a text into parts, and reads their numbers.
@@ -26,10 +45,15 @@ type scanner struct {
 	// line is the number of the latest line, and values are its numbers.
 	line   int64
 	values []float64
+	// wrap has the widths of the lines that a row wraps over, and joined counts those after line.
+	wrap    []int
+	joined  int64
+	stretch int64
 	// current is the grid of the line before, if that was a row.
 	current *grid
 	// grids has the latest grid of each width, which goes on after a message.
 	grids    map[int]*grid
+	keyed    map[string]*grid
 	shapes   map[string]*shape
 	headings headings
 	settings settings
@@ -49,7 +73,7 @@ type scanner struct {
 
 func newScanner(name string, text io.Reader) *scanner {
 	const room = 100_000
-	return &scanner{name: name, feed: lines.NewFeed(name, text), grids: map[int]*grid{}, shapes: map[string]*shape{}, room: room}
+	return &scanner{name: name, feed: lines.NewFeed(name, text), grids: map[int]*grid{}, keyed: map[string]*grid{}, shapes: map[string]*shape{}, room: room}
 }
 
 // event is a line with numbers, which are in the scanner's values.
@@ -73,7 +97,8 @@ func (s *scanner) next() (event, error) {
 			return event{}, io.EOF
 		}
 		s.text = s.feed.Take(s.text[:0], len(line), 1)
-		s.line++
+		s.line += 1 + s.joined
+		s.joined = s.unwrap()
 		var e event
 		switch {
 		case s.current != nil && s.readRow(s.current, s.text):
@@ -87,7 +112,7 @@ func (s *scanner) next() (event, error) {
 		if s.current = e.grid; e.grid != nil && e.flaw == "" {
 			g := e.grid
 			g.rising, g.latest = g.rising && (g.rows == 0 || s.values[0] > g.latest), s.values[0]
-			g.rows++
+			s.count(&g.part)
 			s.headings = s.headings[:0]
 		}
 		if e.grid != nil || e.shape != nil {
@@ -117,7 +142,8 @@ func (s *scanner) sort(line []byte) event {
 	}
 	s.cut(line)
 	if old := s.current; old != nil && s.row.texts == 0 && s.row.numbers > 0 && len(s.row.all) != len(old.columns) {
-		return event{grid: old, flaw: fmt.Sprintf("it has %d cells where the rows before have %d; correct the line or remove it", len(s.row.all), len(old.columns))}
+		return event{grid: old, flaw: fmt.Sprintf("it has %s where the rows before have %d; correct the line or remove it",
+			finding.Plural(int64(len(s.row.all)), "cell"), len(old.columns))}
 	}
 	if g := s.gridFor(); g != nil {
 		return event{grid: g, flaw: s.takeCells(g)}
@@ -145,7 +171,7 @@ func (s *scanner) takeShape(known *shape) event {
 	if len(s.sequence) < longestSequence {
 		s.sequence = append(s.sequence, known.id)
 	}
-	known.rows++
+	s.count(&known.part)
 	s.take(&known.part, s.scanned.Numbers, s.scanned.Text)
 	return event{shape: known}
 }
@@ -167,25 +193,28 @@ type Table struct {
 	Key string
 
 	serial int
+	spans  int64
 	block  []string
 	widths []int
 }
 
 // Indexed reports a column with the name of a step or a time.
-func (t *Table) Indexed() bool {
-	return slices.ContainsFunc(t.Columns, func(c Column) bool { return Counts(c.Name) != Nothing })
+func (t *Table) Indexed() bool { return hasIndex(t.Columns) }
+
+func hasIndex(columns []Column) bool {
+	return slices.ContainsFunc(columns, func(c Column) bool { return Counts(c.Name) != Nothing })
 }
 
 // Size counts the table's values.
 func (t *Table) Size() int64 { return t.Rows * int64(len(t.Columns)) }
 
 // tables lists what has been seen, in order. Beside a table with steps, the small
-// ones without are a log's summaries and settings, and are left out.
+// ones without are a log's summaries and settings, and are left out, unless they come with the steps.
 func (s *scanner) tables() []Table {
 	var all []Table
 	runs := int64(0)
 	for _, g := range s.listed {
-		t := Table{Columns: g.columns, Line: g.line, Rows: g.rows, Key: g.key, serial: g.serial}
+		t := Table{Columns: g.columns, Line: g.line, Rows: g.rows, Key: g.key, serial: g.serial, spans: g.spans}
 		if all = append(all, t); t.Indexed() && t.Rows > 1 {
 			runs++
 		}
@@ -194,20 +223,29 @@ func (s *scanner) tables() []Table {
 		if block[0].rows <= runs {
 			continue // what is printed once for each table is its settings or its summary
 		}
-		t := Table{Columns: blockColumns(block), Line: block[0].line, Rows: block[0].rows, Key: block[0].key}
+		t := Table{Columns: blockColumns(block), Line: block[0].line, Rows: block[0].rows, Key: block[0].key, spans: block[0].spans}
 		for _, sh := range block {
 			t.block, t.widths = append(t.block, sh.key), append(t.widths, len(sh.columns))
 		}
 		all = append(all, t)
 	}
+	var largest, largestIndexed, steps int64
+	for i := range all {
+		if all[i].Indexed() {
+			steps = max(steps, all[i].Rows)
+		}
+	}
 	all = slices.DeleteFunc(all, func(t Table) bool { return len(t.Columns) == 1 && t.Indexed() && len(all) > 1 })
-	var largest, largestIndexed int64
 	for i := range all {
 		if largest = max(largest, all[i].Size()); all[i].Indexed() {
 			largestIndexed = max(largestIndexed, all[i].Size())
 		}
 	}
 	all = slices.DeleteFunc(all, func(t Table) bool {
+		const often = 8
+		if t.spans > 2*runs && t.spans >= min(often, max(steps-1, 2)) {
+			return false
+		}
 		return !t.Indexed() && (t.Size() < 4*largestIndexed || t.Rows < 3 && t.Size() < largest)
 	})
 	slices.SortStableFunc(all, func(x, y Table) int { return int(x.Line - y.Line) })

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"strconv"
+	"strings"
 )
 
 // Chain is what the comments of CmdStan's CSV promise, in rows. Both are 0 for other inputs.
@@ -13,9 +14,27 @@ type Chain struct {
 type settings struct {
 	draws, warmup, thin int64
 	savesWarmup         bool
+	// legends are the names that an .xvg file has given so far.
+	legends []string
+}
+
+// readLegend takes a name from a line such as `s0 legend "Potential"`, which follows the x axis's.
+func (s *settings) readLegend(comment []byte) {
+	command, name, ok := bytes.Cut(comment, []byte{'"'})
+	if !ok {
+		return
+	}
+	name, _, _ = bytes.Cut(name, []byte{'"'})
+	switch strings.Join(strings.Fields(string(command)), " ") {
+	case "xaxis label":
+		s.legends = []string{string(name)}
+	case "s" + strconv.Itoa(len(s.legends)-1) + " legend":
+		s.legends = append(s.legends, string(name))
+	}
 }
 
 func (s *settings) read(comment []byte) {
+	s.readLegend(comment)
 	name, value, _ := bytes.Cut(comment, []byte{'='})
 	words := bytes.Fields(bytes.TrimRight(value, ",;"))
 	if len(words) == 0 {

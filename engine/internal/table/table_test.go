@@ -88,6 +88,17 @@ var forms = []struct{ name, text, want string }{
 	{"nested solvers", "0 Outer norm 9\n 0 Inner norm 5\n 1 Inner norm 4\n1 Outer norm 8\n 0 Inner norm 3\n",
 		"iteration,Outer norm: 0 9 / 1 8 | iteration,Inner norm: 0 5 / 1 4 / 0 3"},
 	{"alike labels", "Time = 1\nUx, res = 2\nUy, res = 3\nTime = 2\nUx, res = 4\nUy, res = 5\n", "Time,Ux res,Uy res: 1 2 3 / 2 4 5"},
+	{"wrapped", "step x y z\n0 1 2\n 3\n1 4 NaN\n 6\n2 7 8\n 9\nsaved\n3 1 2\n 3\n", "step,x,y,z: 0 1 2 3 / 1 4 NaN 6 / 2 7 8 9 / 3 1 2 3"},
+	{"wrapped after the time", "0.5\n1 2\n3 4\n1.5\n5 6\n7 8\n2.5\n9 1\n2 3\n3.5\n4 5", "column 1,column 2,column 3,column 4,column 5: 0.5 1 2 3 4 / 1.5 5 6 7 8 / 2.5 9 1 2 3"},
+	{"dates", "date,x\n1970-01-02,1\n1970/01/02 00:01,2\n1970-01-02T01:00:00.5+01:00,3\n", "date,x: 86400 1 / 86460 2 / 86400.5 3"},
+	{"xvg", "@ xaxis label \"time\"\n@ view 0.1, 0.2\n@ s0 legend \"x\"\n@ s1 legend \"v\"\n0 1.5 -2\n0.5 1250.25 0.003\n", plain},
+	{"plumed", "#! FIELDS time x v\n#! SET min_x -pi\n0 1.5 -2\n0.5 1250.25 0.003\n", plain},
+	{"numbered names", "# [1]=time [2]=x 3:v\n0 1.5 -2\n0.5 1250.25 0.003\n", plain},
+	{"row names", "\"t\" \"x\"\n\"1\" 0 5\n\"2\" 0.5 6\n", "column 1,t,x: 1 0 5 / 2 0.5 6"},
+	{"tagged rows", "ETITLE: TS BOND ANGLE\nENERGY: 0 1 2\nENERGY: 5 3 4\n", "ETITLE:,TS,BOND,ANGLE: NaN 0 1 2 / NaN 5 3 4"},
+	{"progress", "Epoch 1 - 12s - loss: 2 - 9.5 it/s\nEpoch 2 - 11s - loss: 1 - 9.7 it/s\n", "Epoch,elapsed (s),loss,elapsed (it/s): 1 12 2 9.5 / 2 11 1 9.7"},
+	{"headers at every step", "Step Time\n0 0\nBond Angle\n1.0 2\nKinetic Total\n3 4\nStep Time\n5 0.1\nBond Angle\n5.0 6\nKinetic Total\n7 8\n" +
+		"Step Time\n10 0.2\nBond Angle\n9.0 1\nKinetic Total\n2 3\n", "Step,Time: 0 0 / 5 0.1 / 10 0.2 | Bond,Angle: 1 2 / 5 6 / 9 1 | Kinetic,Total: 3 4 / 7 8 / 2 3"},
 	{"array", array("False", "(2, 2)", "\x01\x02\x03\x04"), "column 1,column 2: 1 2 / 3 4"},
 	{"array by columns", array("True", "(2, 2, 2)", "\x01\x05\x03\x07\x02\x06\x04\x08"), "[0,0],[0,1],[1,0],[1,1]: 1 2 3 4 / 5 6 7 8"},
 }
@@ -102,9 +113,10 @@ func TestForms(t *testing.T) {
 
 func TestFlawsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"step x y\n1 2 3\n2 4\n3 5 6\n":   "line 3: it has 2 cells",
-		"step,x\n1,2\n2,4o\n3,5\n":        `line 3: x is "4o"`,
-		"step x y\n1 2 3\n2 ? 5\n3 5 6\n": `line 3: x is "?"`,
+		"step x y\n1 2 3\n2 4\n3 5 6\n":                 "line 3: it has 2 cells",
+		strings.Repeat("1 2\n3\n", 3) + "1 2\n1 2\n3\n": "line 7: it has 2 cells",
+		"step,x\n1,2\n2,4o\n3,5\n":                      `line 3: x is "4o"`,
+		"step x y\n1 2 3\n2 ? 5\n3 5 6\n":               `line 3: x is "?"`,
 	} {
 		if _, err := dump(t.Context(), text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
