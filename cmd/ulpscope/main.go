@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +18,7 @@ import (
 func main() {
 	// A closed pipe then gives an error, so the exit status can still be the verdict.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	os.Exit(run(untilSignalled(), os.Args[1:], streams{os.Stdin, os.Stdout, os.Stderr}))
+	os.Exit(run(untilSignalled(), commandLine(os.Args), streams{os.Stdin, os.Stdout, os.Stderr}))
 }
 
 // streams are the standard streams of one invocation.
@@ -31,6 +32,8 @@ type app struct {
 	streams
 	// verdict sets the exit status. It stays a pass for a command that judges nothing.
 	verdict finding.Verdict
+	// ownStatus overrides the verdict's, for a command with exit statuses of its own.
+	ownStatus int
 	// attempt is what was under way, in case it ends in trouble.
 	attempt attempt
 }
@@ -45,7 +48,7 @@ func run(ctx context.Context, args []string, s streams) int {
 	root.SetErr(s.stderr)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
-		return a.verdict.ExitStatus()
+		return cmp.Or(a.ownStatus, a.verdict.ExitStatus())
 	}
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = context.Cause(ctx)

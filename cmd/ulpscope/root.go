@@ -32,6 +32,7 @@ func (a *app) rootCommand() *cobra.Command {
 	a.addBareForms(root)
 	root.AddCommand(
 		a.diffCommand(),
+		a.numdiffCommand(),
 		a.testfloatCommand(),
 		a.nanCommand(),
 		a.trajectoryCommand(),
