@@ -13,7 +13,7 @@ import (
 func (a *app) numdiffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:                "numdiff [OPTION]... FILE1 FILE2",
-		Short:              "Stand in for numdiff 5.9, with its options, report and exit statuses",
+		Short:              "Stand in for numdiff 5.9: its options, report and exit statuses",
 		DisableFlagParsing: true,
 		Run: func(cmd *cobra.Command, args []string) {
 			a.ownStatus = dropin.Main(cmd.Context(), args, a.stdin, a.stdout, a.stderr)
