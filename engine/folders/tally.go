@@ -88,33 +88,48 @@ func (t *tally) addRules(uses []numdiff.RuleUse) {
 	}
 }
 
+// whole is the figures, with every file.
+func (t *tally) whole() Figures {
+	f := t.figures
+	f.Files = slices.Clone(f.Files)
+	slices.SortFunc(f.Files, worse)
+	f.Numbers, f.Statuses = sum(f.Files), map[Status]int64{}
+	for _, status := range worstFirst {
+		f.Statuses[status] = 0
+	}
+	for i := range f.Files {
+		f.Statuses[f.Files[i].Status]++
+	}
+	return f
+}
+
+// shorten bounds the list, and gives a note if it had to. A shard lists all its files, since the whole is added up from them.
+func (f *Figures) shorten() (note string) {
+	if len(f.Files) <= mostListed || f.Shard != "" {
+		return ""
+	}
+	f.Files, f.Unlisted = f.Files[:mostListed], int64(len(f.Files)-mostListed)
+	return "Only the worst " + finding.Count(mostListed) + " files are listed. All were compared."
+}
+
 // conclude makes the finding.
 func (t *tally) conclude(request finding.Request, options Options) (*finding.Finding, error) {
-	figures := t.figures
-	figures.Files = slices.Clone(figures.Files)
-	slices.SortFunc(figures.Files, worse)
-	figures.Numbers, figures.Statuses = sum(figures.Files), map[Status]int64{}
-	for _, status := range worstFirst {
-		figures.Statuses[status] = 0
+	figures := t.whole()
+	found := &finding.Finding{
+		Kind: Kind, Verdict: verdict(&figures), Headline: headline(&figures, options),
+		Request: request, Inputs: slices.Clone(t.inputs[:]), Evidence: evidence(&figures, options),
 	}
-	found := &finding.Finding{Kind: Kind, Request: request, Inputs: slices.Clone(t.inputs[:])}
-	for i := range figures.Files {
-		file := &figures.Files[i]
-		figures.Statuses[file.Status]++
-		if next := len(found.Children); next < len(t.detailed) && t.detailed[next].file.Name == file.Name {
-			file.Child, found.Children = &next, append(found.Children, t.detailed[next].finding)
-		}
+	for child, d := range t.detailed {
+		at, _ := slices.BinarySearchFunc(figures.Files, d.file, worse)
+		figures.Files[at].Child, found.Children = &child, append(found.Children, d.finding)
 	}
 	for side := range found.Inputs {
 		if t.hashed {
 			found.Inputs[side].SHA256 = hex.EncodeToString(t.hashes[side][:])
 		}
 	}
-	found.Verdict, found.Headline, found.Evidence = verdict(&figures), headline(&figures, options), evidence(&figures, options)
-	// A shard lists all its files, since the whole is added up from them.
-	if more := len(figures.Files) - mostListed; more > 0 && figures.Shard == "" {
-		figures.Files, figures.Unlisted = figures.Files[:mostListed], int64(more)
-		found.Evidence.Notes = append(found.Evidence.Notes, "Only the worst "+finding.Count(mostListed)+" files are listed. All were compared.")
+	if note := figures.shorten(); note != "" {
+		found.Evidence.Notes = append(found.Evidence.Notes, note)
 	}
 	return found, found.SetFigures(figures)
 }
