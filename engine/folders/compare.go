@@ -125,9 +125,9 @@ func (c *comparer) judge(ctx context.Context, set *input.Set, r *result) error {
 	a, b := r.pair.Sides[0], r.pair.Sides[1]
 	switch {
 	case b.Kind == tree.Absent:
-		r.file = newFile(OnlyInA, "Only in a: b lacks "+describe(a, r.stamps[0])+".")
+		r.file = newFile(OnlyInA, "Only in a, where it is "+describe(a, r.stamps[0])+".")
 	case a.Kind == tree.Absent:
-		r.file = newFile(OnlyInB, "Only in b: a lacks "+describe(b, r.stamps[1])+".")
+		r.file = newFile(OnlyInB, "Only in b, where it is "+describe(b, r.stamps[1])+".")
 	case a != b:
 		r.file = newFile(Failing, "In a it is "+describe(a, r.stamps[0])+", and in b "+describe(b, r.stamps[1])+".")
 	case a.Kind != tree.File:

@@ -98,6 +98,7 @@ func gzipped(text string, level int) string {
 func TestVerdicts(t *testing.T) {
 	long := strings.Repeat("\x00\x01", 40_000)
 	lateNUL := strings.Repeat("1 2 3\n", 2000) + "\x00"
+	wideAtFirst := strings.Repeat("1\x00\x00\x00", 2000) + "\xff\xff\xff\xff"
 	cut := gzipped(long, 1)[:40]
 	for _, c := range []struct {
 		name           string
@@ -117,15 +118,15 @@ func TestVerdicts(t *testing.T) {
 		{
 			"worst first",
 			files{
-				"a/1": "1", "b/1": "1", "a/2": "1", "b/2": "1.0000001", "b/3": "1", "a/4": "1", "a/5": "\x00a", "b/5": "\x00b",
+				"a/1": "1", "b/1": "1", "a/2": "1", "b/2": "1.0000001", "b/3": "1", "a/4": "1", "a/5": "\x00\x01", "b/5": "\x00\x02",
 				"a/6": "1", "b/6": "1.1", "a/7": "1", "b/7": "2", "a/8": "1\n2\n", "b/8": "1\n", "a/9": "1", "b/9": "nan",
 			},
 			rel("1e-6"), finding.Fail, "9=failing 8=failing 7=failing 6=failing 5=failing 4=only_in_a 3=only_in_b 2=tolerated 1=equal",
 			"5 of 9 files fail; 1 is only in a; 1 is only in b. The worst is 9, with a NaN",
 		},
 		{
-			"equal bytes", files{"a/x": long, "b/x": long, "a/y": lateNUL, "b/y": lateNUL, "a/z.gz": gzipped(long, 1), "b/z.gz": gzipped(long, 9)},
-			Options{}, finding.Pass, "x=equal y=equal z.gz=equal", "All 3 files are equal",
+			"equal bytes", files{"a/x": long, "b/x": long, "a/y": lateNUL, "b/y": lateNUL, "a/w": wideAtFirst, "b/w": wideAtFirst, "a/z.gz": gzipped(long, 1), "b/z.gz": gzipped(long, 9)},
+			Options{}, finding.Pass, "w=equal x=equal y=equal z.gz=equal", "All 4 files are equal",
 		},
 		{
 			"other bytes", files{"a/x": long + "a", "b/x": long + "b", "a/y": long, "b/y": long[:1<<15], "a/z": "\x00", "b/z": "0"},

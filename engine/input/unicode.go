@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/lines"
 )
 
 // wideEncoding is UTF-16 or UTF-32 in one byte order.
@@ -114,8 +115,8 @@ func (r *wideReader) fill() error {
 	r.wide = append(r.wide[:0], rest...)
 	switch {
 	case !valid:
-		return fmt.Errorf("the %v text is invalid at byte %s; it is damaged or in another encoding, so convert it to UTF-8",
-			r.encoding, finding.Count(r.offset))
+		return lines.NotTextError(fmt.Sprintf("the %v text is invalid at byte %s; it is damaged or in another encoding, so convert it to UTF-8",
+			r.encoding, finding.Count(r.offset)))
 	case errors.Is(err, io.EOF) && len(rest) > 0:
 		return fmt.Errorf("the %v text is truncated in the middle of a character; copy it again", r.encoding)
 	}

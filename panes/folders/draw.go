@@ -16,17 +16,15 @@ const (
 	symbolColumn = iota
 	nameColumn
 	resultColumn
-	headlineColumn = 7
+	failingColumn
+	differingColumn
+	comparedColumn
+	relColumn
+	headlineColumn
 )
 
-var columns = []list.Column{
-	{}, {Name: "file", Elastic: true}, {Name: "result"},
-	{Name: "failing", Numeric: true, Spare: 1}, {Name: "differing", Numeric: true, Spare: 3}, {Name: "compared", Numeric: true, Spare: 4},
-	{Name: "max rel", Numeric: true, Spare: 2}, {Elastic: true, Spare: 5},
-}
-
-// wideEnough is the width from which each row has room for its file's headline.
-const wideEnough = 140
+// optional are the columns that give way to the names, in this order, and about the room that each needs.
+var optional = []struct{ column, width int }{{headlineColumn, 40}, {comparedColumn, 10}, {differingColumn, 11}}
 
 func (p *pane) explanationHeight() int {
 	switch {
@@ -84,27 +82,43 @@ func (p *pane) layOutTable() {
 	if p.table != nil {
 		return
 	}
-	count := func(n int64) string {
-		if n == 0 {
-			return ""
-		}
-		return finding.Count(n)
+	columns := []list.Column{
+		{}, {Name: "file", Elastic: true}, {Name: "result"}, {Name: "failing", Numeric: true, Spare: 1},
+		{Name: "differing", Numeric: true}, {Name: "compared", Numeric: true}, {Name: "max rel", Numeric: true, Spare: 2}, {Elastic: true, Spare: 3},
 	}
-	rows := make([][]string, len(p.shown))
+	rows, longest := make([][]string, len(p.shown)), 0
 	for i, file := range p.shown {
-		rows[i] = []string{"  ", file.Name, file.Status.String(), count(file.Failing), count(file.Differing), count(file.Compared), ""}
-		if p.accepted[file.Name] {
-			rows[i][resultColumn] = "accepted"
+		rows[i], longest = p.cells(file), max(longest, styled.Width(finding.Visible(file.Name)))
+	}
+	const allButNames = 104
+	excess := longest + allButNames - p.width
+	for _, o := range optional {
+		if excess <= 0 {
+			break
 		}
-		if file.MaxRel > 0 {
-			rows[i][headlineColumn-1] = finding.Short(float64(file.MaxRel), 2)
-		}
-		if p.width >= wideEnough {
-			rows[i] = append(rows[i], file.Headline)
+		excess, columns[o.column] = excess-o.width, list.Column{}
+		for _, row := range rows {
+			row[o.column] = ""
 		}
 	}
 	p.table = list.NewTable(columns, rows)
 	p.table.Paint = p.paint
+}
+
+func (p *pane) cells(file *folders.File) []string {
+	row := []string{symbolColumn: "  ", nameColumn: file.Name, resultColumn: file.Status.String(), headlineColumn: file.Headline}
+	if p.accepted[file.Name] {
+		row[resultColumn] = "accepted"
+	}
+	for i, count := range []int64{file.Failing, file.Differing, file.Compared} {
+		if count > 0 {
+			row[failingColumn+i] = finding.Count(count)
+		}
+	}
+	if file.MaxRel > 0 {
+		row[relColumn] = finding.Short(float64(file.MaxRel), 2)
+	}
+	return row
 }
 
 func (p *pane) paint(row, column int, text string, width int) styled.Line {
