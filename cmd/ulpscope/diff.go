@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"github.com/ulpscope/ulpscope/engine/arrays"
@@ -68,11 +70,14 @@ type diffFlags struct {
 	rules   ruleFlags
 	arrays  arrayFlags
 	folders folderFlags
+	// name is the inputs' own, where they are temporary copies.
+	name string
 }
 
 func (f *diffFlags) add(cmd *cobra.Command) {
 	addDiffFlags(cmd, &f.options)
 	f.rules.add(cmd)
+	cmd.Flags().StringVar(&f.name, "name", "", "apply the rules for `PATH`, of which A and B are copies")
 	f.arrays.add(cmd)
 	f.folders.add(cmd)
 }
@@ -80,9 +85,16 @@ func (f *diffFlags) add(cmd *cobra.Command) {
 // diff compares two texts, two arrays or two folders.
 func (a *app) diff(cmd *cobra.Command, flags diffFlags, inputs [2]string, out outputs) error {
 	inputs = withNamesake(inputs)
-	options, err := a.withRules(cmd, flags.rules, flags.options, inputs)
+	known := inputs
+	if _, err := os.Stat(flags.name); err == nil && inputs[0] != "-" {
+		known[0] = flags.name // so that the rules beside it are found
+	}
+	options, err := a.withRules(cmd, flags.rules, flags.options, known)
 	if err != nil {
 		return err
+	}
+	if options.Rules != nil && flags.name != "" {
+		options.Names = options.Rules.NamesOf(flags.name)
 	}
 	if isFolder(inputs[0]) || isFolder(inputs[1]) {
 		return a.diffFolders(cmd, flags, options, inputs, out)

@@ -34,8 +34,8 @@ func (s *Source) Accept(name string) (*Acceptance, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case was.status == Unreadable:
-		return nil, errors.New(name + " could not be compared, so it can't be accepted")
+	case was.status == Unreadable || was.status == Skipped:
+		return nil, errors.New(name + " was not compared, so it can't be accepted")
 	case !was.hasOnlyFiles():
 		return nil, errors.New(name + " is not a regular file on both sides; move or remove it yourself")
 	case was.stamps[0].SHA256 == was.stamps[1].SHA256:

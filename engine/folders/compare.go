@@ -90,7 +90,7 @@ func (c *comparer) compare(ctx context.Context, pair tree.Pair) *result {
 	r := &result{pair: pair}
 	set := input.NewSet(input.Options{Dir: c.request.Dir})
 	defer set.Close() //nolint:errcheck // they were only read
-	if err := c.judge(ctx, set, r); err != nil {
+	if err := c.judgeUnderRules(ctx, set, r); err != nil {
 		r.file = newFile(Unreadable, err.Error()+".")
 	}
 	// JSON can't hold the bytes of another encoding.
@@ -100,10 +100,38 @@ func (c *comparer) compare(ctx context.Context, pair tree.Pair) *result {
 	return r
 }
 
-func (c *comparer) judge(ctx context.Context, set *input.Set, r *result) error {
-	if ignored, err := c.applyFileRules(r); ignored || err != nil {
+// judgeUnderRules skips a file that a rule ignores whole, even if it is binary or one side lacks it.
+func (c *comparer) judgeUnderRules(ctx context.Context, set *input.Set, r *result) error {
+	options := c.options.forFile(r.pair.Name)
+	ruling, err := options.RulingFor("")
+	if err == nil {
+		r.rules, err = options.RuleUses()
+	}
+	if err != nil {
 		return err
 	}
+	if !ruling.Ignore {
+		return c.judge(ctx, set, r)
+	}
+	// A rule for some of its lines or arrays outranks the one for the file.
+	isNarrower := func(u numdiff.RuleUse) bool {
+		return !u.OtherFiles && u.Tolerance != nil && !slices.Contains(ruling.Matched, u.Line)
+	}
+	if slices.ContainsFunc(r.rules, isNarrower) {
+		if err := c.judge(ctx, set, r); err != nil || r.finding != nil && r.file.Status != Skipped {
+			return err
+		}
+	}
+	for i := range r.rules {
+		if use := &r.rules[i]; slices.Contains(ruling.Matched, use.Line) {
+			use.Matched = max(use.Matched, 1)
+		}
+	}
+	r.stamps, r.file = [2]finding.Input{}, newFile(Skipped, fmt.Sprintf("Ignored by the rule on line %d of %s.", ruling.Rule, options.Rules.Path))
+	return nil
+}
+
+func (c *comparer) judge(ctx context.Context, set *input.Set, r *result) error {
 	for side, node := range r.pair.Sides {
 		name := c.nameOf(side, r.pair.Name)
 		if node.Kind == tree.Unreadable {
@@ -136,32 +164,6 @@ func (c *comparer) judge(ctx context.Context, set *input.Set, r *result) error {
 		return c.judgeFiles(ctx, set, r)
 	}
 	return nil
-}
-
-// applyFileRules reports whether a rule ignores the whole file, which then need not even exist on both sides.
-func (c *comparer) applyFileRules(r *result) (ignored bool, err error) {
-	options := c.options.forFile(r.pair.Name)
-	ruling, err := options.RulingFor("")
-	if err != nil {
-		return false, err
-	}
-	if r.rules, err = options.RuleUses(); err != nil || !ruling.Ignore || slices.ContainsFunc(r.rules, isNarrower(ruling)) {
-		return false, err
-	}
-	for i := range r.rules {
-		if slices.Contains(ruling.Matched, r.rules[i].Line) {
-			r.rules[i].Matched++
-		}
-	}
-	r.file = newFile(Skipped, fmt.Sprintf("Ignored by the rule on line %d of %s.", ruling.Rule, options.Rules.Path))
-	return true, nil
-}
-
-// isNarrower picks the rules that judge some part of a file, and so outrank one that ignores the rest.
-func isNarrower(ruling numdiff.Ruling) func(numdiff.RuleUse) bool {
-	return func(u numdiff.RuleUse) bool {
-		return !u.OtherFiles && u.Tolerance != nil && !slices.Contains(ruling.Matched, u.Line)
-	}
 }
 
 func describe(n tree.Node, stamp finding.Input) string {

@@ -152,8 +152,8 @@ func TestVerdicts(t *testing.T) {
 		},
 		{"everything ignored", files{"a/x": "1", "b/x": "2"}, ruled("[[rule]]\nfiles = '*'\nignore = true\n"), finding.Inconclusive, "x=skipped", "Nothing"},
 		{
-			"a narrower rule outranks an ignored file", files{"a/x": "T 1\nE 1\n", "b/x": "T 2\nE 3\n"},
-			ruled("[[rule]]\nfiles = 'x'\nignore = true\n[[rule]]\nlabel = 'E'\nrel = 0.1\n"), finding.Fail, "x=failing", "0.67",
+			"a narrower rule outranks an ignored file", files{"a/x": "T 1\nE 1\n", "b/x": "T 2\nE 3\n", "a/d/x": "E 1"},
+			ruled("[[rule]]\nfiles = 'x'\nignore = true\n[[rule]]\nline = '^E'\nrel = 0.1\n"), finding.Fail, "x=failing d/x=skipped", "0.67",
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -72,7 +72,7 @@ func (s *Source) Request(name string) (finding.Request, error) {
 	if err != nil {
 		return finding.Request{}, err
 	}
-	if was.status == Unreadable || was.form == Bytes || !was.hasOnlyFiles() {
+	if was.status == Unreadable || was.status == Skipped || was.form == Bytes || !was.hasOnlyFiles() {
 		return finding.Request{}, errors.New("there are no numbers to show in " + name)
 	}
 	return s.comparer.requestFor(was.pair, was.form)
