@@ -117,7 +117,7 @@ func (l *localFile) digest(ctx context.Context) (string, error) {
 		return *sum, l.verify()
 	}
 	hash := sha256.New()
-	if _, err := io.CopyBuffer(hash, &localReader{ctx: ctx, local: l}, make([]byte, chunkSize)); err != nil {
+	if _, err := io.CopyBuffer(hash, &localReader{ctx: ctx, local: l}, make([]byte, min(chunkSize, max(l.opened.Size(), headSize)))); err != nil {
 		return "", err
 	}
 	sum := hex.EncodeToString(hash.Sum(nil))

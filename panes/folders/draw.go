@@ -1,6 +1,7 @@
 package folders
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -161,10 +162,15 @@ func (p *pane) explain(file *folders.File) []styled.Line {
 	if margin := file.Margin(); margin != "" {
 		text += " The worst pair uses " + margin + " of the tolerance."
 	}
-	lines := append([]styled.Line{page.Title(&p.pens, title, p.position(), p.width)}, page.Prose(styled.Plain, text, p.width)...)
+	var notes []styled.Line
 	for _, mark := range p.marksIn(file.Name) {
-		lines = append(lines, page.Mark(&p.pens, &mark, p.width)...)
+		notes = append(notes, page.Mark(&p.pens, &mark, p.width)...)
 	}
+	prose := page.Prose(styled.Plain, text, p.width)
+	if room := max(p.explanationHeight()-1-len(notes), 1); len(prose) > room {
+		prose = append(prose[:room-1], prose[room-1].Join(prose[room]).Cut(p.width-1))
+	}
+	lines := slices.Concat([]styled.Line{page.Title(&p.pens, title, p.position(), p.width)}, prose, notes)
 	return styled.Fill(lines, p.explanationHeight())
 }
 
