@@ -94,9 +94,10 @@ func (s *Store) CheckInputs(ctx context.Context, entry Entry) (InputChecks, erro
 			in = f.Inputs[at]
 		}
 		checks[i] = InputCheck{Input: in, State: Unchecked}
-		if in.Origin == finding.LocalFile {
+		switch in.Origin {
+		case finding.LocalFile:
 			checks[i] = s.checkLocal(ctx, in, entry)
-		} else if in.Origin == finding.Folder {
+		case finding.Folder:
 			checks[i] = s.findFolder(in, entry)
 		}
 		if _, embedded := s.embeddedCopy(in); embedded && checks[i].State != Unchanged {

@@ -105,8 +105,8 @@ func (a *app) warnOfCases(f *finding.Finding) {
 // nameWithin is the name below folder of a file that need not exist, if it lies there.
 func nameWithin(folder, path string) (name string, within bool) {
 	resolve := func(path string) string {
-		if real, err := filepath.EvalSymlinks(path); err == nil {
-			path = real
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			path = target
 		}
 		return path
 	}

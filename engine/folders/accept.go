@@ -86,8 +86,8 @@ func (a *Acceptance) shown(side int) string {
 // resolveFolders follows the links among those of path's folders that exist.
 func resolveFolders(path string) string {
 	folder, base := filepath.Split(path)
-	if real, err := filepath.EvalSymlinks(folder); err == nil {
-		return filepath.Join(real, base)
+	if target, err := filepath.EvalSymlinks(folder); err == nil {
+		return filepath.Join(target, base)
 	}
 	if len(folder) <= len(filepath.VolumeName(folder))+1 {
 		return path

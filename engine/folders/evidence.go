@@ -152,7 +152,7 @@ func evidence(f *Figures, options Options) finding.Evidence {
 		{Label: "Numbers", Value: fmt.Sprintf("%s compared, %s, %s", finding.Count(f.Compared), counted(f.Differing, "differs", "differ"), counted(f.Failing, "fails", "fail"))},
 	}
 	if options.Rules == nil || options.Tolerance != (numdiff.Tolerance{}) {
-		e.Facts = append(e.Facts, finding.Fact{Label: "Tolerance", Value: options.Tolerance.String()})
+		e.Facts = append(e.Facts, finding.Fact{Label: "Tolerance", Value: options.String()})
 	}
 	e.Tables = tables(f)
 	if options.Rules != nil {

@@ -122,7 +122,7 @@ func (p *pane) tolerance() string {
 	if options.Rules != nil && options.Tolerance == (numdiff.Tolerance{}) {
 		return "rules"
 	}
-	return options.Tolerance.String()
+	return options.String()
 }
 
 func (p *pane) submitTolerance(text string) (tea.Msg, error) {
