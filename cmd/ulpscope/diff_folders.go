@@ -62,7 +62,9 @@ func withNamesake(inputs [2]string) [2]string {
 }
 
 func (a *app) diffFolders(cmd *cobra.Command, flags diffFlags, each numdiff.Options, inputs [2]string, out outputs) error {
-	options := folders.Options{Options: each, Include: flags.folders.include, Exclude: flags.folders.exclude, Shard: flags.folders.shard}
+	options := folders.Options{
+		Options: each, Raw: flags.arrays.raw, Include: flags.folders.include, Exclude: flags.folders.exclude, Shard: flags.folders.shard,
+	}
 	for _, path := range slices.Concat(out.reports, []string{out.save}) {
 		for _, folder := range inputs {
 			if name, within := nameWithin(folder, path); within && options.Takes(name) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/ulpscope/ulpscope/engine"
+	"github.com/ulpscope/ulpscope/engine/arrays"
 	"github.com/ulpscope/ulpscope/engine/finding"
 )
 
@@ -68,12 +69,15 @@ func TestAcceptTakesOnlyComparedFilesThatDiffer(t *testing.T) {
 }
 
 func TestOpen(t *testing.T) {
-	l := newLab(t, files{"a/x": "1", "b/x": "2", "b/new": "1\n2\n"})
+	l := newLab(t, files{"a/x": "1", "b/x": "2", "b/new": "1\n2\n", "b/u.npy": npy(1)})
 	_, figures, source := l.run(Options{})
 	if found, err := source.Open(t.Context(), "x", engine.Env{}); err != nil || found.Headline != figures.Files[0].Headline {
 		t.Error(found, err)
 	}
 	if found, err := source.Open(t.Context(), "new", engine.Env{}); err != nil || !strings.HasPrefix(found.Headline, "a is empty") {
+		t.Error(found, err)
+	}
+	if found, err := source.Open(t.Context(), "u.npy", engine.Env{}); err != nil || found.Kind != arrays.Kind {
 		t.Error(found, err)
 	}
 	l.write("b/x", "1.0")

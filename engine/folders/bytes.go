@@ -35,7 +35,7 @@ func (c *comparer) judgeBytes(ctx context.Context, set *input.Set, r *result) er
 	default:
 		r.file = newFile(Failing, "Not text, so no tolerance applies; the bytes differ from offset "+finding.Count(common)+".")
 	}
-	r.file.Form = Bytes
+	r.form, r.file.Form = Bytes, Bytes
 	return nil
 }
 

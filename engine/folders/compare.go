@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,6 +39,8 @@ type comparer struct {
 type result struct {
 	pair tree.Pair
 	file File
+	// form is also set for a file that one side lacks.
+	form Form
 	// stamps describe the sides that are files.
 	stamps [2]finding.Input
 	// finding is nil unless the numbers were compared.
@@ -132,6 +133,7 @@ func (c *comparer) judgeUnderRules(ctx context.Context, set *input.Set, r *resul
 }
 
 func (c *comparer) judge(ctx context.Context, set *input.Set, r *result) error {
+	var files []*input.File
 	for side, node := range r.pair.Sides {
 		name := c.nameOf(side, r.pair.Name)
 		if node.Kind == tree.Unreadable {
@@ -149,7 +151,9 @@ func (c *comparer) judge(ctx context.Context, set *input.Set, r *result) error {
 		if err != nil {
 			return err
 		}
+		files = append(files, file)
 	}
+	r.form = c.formOf(ctx, files)
 	a, b := r.pair.Sides[0], r.pair.Sides[1]
 	switch {
 	case b.Kind == tree.Absent:
@@ -184,46 +188,32 @@ func (c *comparer) judgeFiles(ctx context.Context, set *input.Set, r *result) er
 		c.large <- struct{}{}
 		defer func() { <-c.large }()
 	}
-	err := c.judgeNumbers(ctx, set, r, Text)
+	err := c.judgeNumbers(ctx, set, r)
 	if _, notText := errors.AsType[lines.NotTextError](err); notText {
 		return c.judgeBytes(ctx, set, r)
 	}
 	return err
 }
 
-// requestFor is the request to compare a pair's numbers. A side that lacks the file is empty.
-func (c *comparer) requestFor(pair tree.Pair, _ Form) (finding.Request, error) {
-	names := [2]string{os.DevNull, os.DevNull}
-	for side, node := range pair.Sides {
-		if node.Kind != tree.Absent {
-			names[side] = c.nameOf(side, pair.Name)
-		}
-	}
-	request, err := numdiff.NewRequest(names[0], names[1], c.options.forFile(pair.Name))
-	request.Dir = c.request.Dir
-	return request, err
-}
-
-func runFor(Form) engine.RunFunc { return numdiff.Run }
-
 // fileFigures is what is wanted of the figures of a text or an array.
 type fileFigures struct {
 	Numbers
-	Thresholds    []numdiff.Threshold `json:"thresholds"`
-	Rules         []numdiff.RuleUse   `json:"rules"`
-	ToleranceUsed finding.Float       `json:"tolerance_used"`
-	Worst         []struct {
+	Thresholds      []numdiff.Threshold `json:"thresholds"`
+	ShapeMismatches int64               `json:"shape_mismatches"`
+	Rules           []numdiff.RuleUse   `json:"rules"`
+	ToleranceUsed   finding.Float       `json:"tolerance_used"`
+	Worst           []struct {
 		Rel     finding.Float `json:"rel"`
 		Failing bool          `json:"failing"`
 	} `json:"worst"`
 }
 
-func (c *comparer) judgeNumbers(ctx context.Context, set *input.Set, r *result, form Form) error {
-	request, err := c.requestFor(r.pair, form)
+func (c *comparer) judgeNumbers(ctx context.Context, set *input.Set, r *result) error {
+	request, err := c.requestFor(r.pair, r.form)
 	if err != nil {
 		return err
 	}
-	found, err := runFor(form)(ctx, request, engine.Env{Inputs: set})
+	found, err := runFor(r.form)(ctx, request, engine.Env{Inputs: set})
 	if err != nil {
 		return err
 	}
@@ -240,9 +230,11 @@ func (c *comparer) judgeNumbers(ctx context.Context, set *input.Set, r *result, 
 	case found.Verdict == finding.Pass:
 		status = Equal
 	}
+	r.file = newFile(status, found.Headline)
+	r.file.ShapeMismatches = figures.ShapeMismatches
 	found.Inputs = nil // the folders stand for them
-	r.finding, r.thresholds, r.rules, r.file = found, figures.Thresholds, figures.Rules, newFile(status, found.Headline)
-	r.file.Form, r.file.Numbers, r.file.ToleranceUsed = form, figures.Numbers, figures.ToleranceUsed
+	r.finding, r.thresholds, r.rules = found, figures.Thresholds, figures.Rules
+	r.file.Form, r.file.Numbers, r.file.ToleranceUsed = r.form, figures.Numbers, figures.ToleranceUsed
 	for _, pair := range figures.Worst {
 		if pair.Failing {
 			r.file.FailingRel = max(r.file.FailingRel, pair.Rel)

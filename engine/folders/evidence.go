@@ -90,7 +90,9 @@ func (f *File) how() string {
 	switch {
 	case f.NonFinite > 0:
 		return ", with a NaN or an infinity"
-	case f.TextMismatches+f.OnlyInA+f.OnlyInB > 0:
+	case f.differsInStructure() && f.Form == Array:
+		return ", whose arrays differ in shape or name"
+	case f.differsInStructure():
 		return ", whose lines differ"
 	case f.FailingRel > 0:
 		return ", off by rel " + finding.Short(float64(f.FailingRel), 2)

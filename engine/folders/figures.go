@@ -72,6 +72,8 @@ type File struct {
 	Status Status `json:"status"`
 	Form   Form   `json:"form,omitempty"`
 	Numbers
+	// ShapeMismatches counts arrays.
+	ShapeMismatches int64 `json:"shape_mismatches,omitempty"`
 	// FailingRel is the largest relative difference among the worst pairs that fail.
 	FailingRel finding.Float `json:"failing_rel,omitempty"`
 	// ToleranceUsed is the largest share of its tolerance that any finite pair took.
@@ -117,10 +119,14 @@ func (f *File) gravity() int {
 		return -1
 	case f.NonFinite > 0:
 		return 2
-	case f.Failing == 0 || f.TextMismatches+f.OnlyInA+f.OnlyInB > 0:
+	case f.Failing == 0 || f.differsInStructure():
 		return 1
 	}
 	return 0
+}
+
+func (f *File) differsInStructure() bool {
+	return f.TextMismatches+f.OnlyInA+f.OnlyInB+f.ShapeMismatches > 0
 }
 
 func newFile(status Status, headline string) File {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/ulpscope/ulpscope/engine"
+	"github.com/ulpscope/ulpscope/engine/arrays"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 )
@@ -95,6 +97,15 @@ func gzipped(text string, level int) string {
 	return packed.String()
 }
 
+func raw(values ...float64) string {
+	encoded, _ := binary.Append(nil, binary.LittleEndian, values)
+	return string(encoded)
+}
+
+func npy(values ...float64) string {
+	return fmt.Sprintf("\x93NUMPY\x01\x00\x76\x00%-117s\n", fmt.Sprintf("{'descr': '<f8', 'fortran_order': False, 'shape': (%d,), }", len(values))) + raw(values...)
+}
+
 func TestVerdicts(t *testing.T) {
 	long := strings.Repeat("\x00\x01", 40_000)
 	lateNUL := strings.Repeat("1 2 3\n", 2000) + "\x00"
@@ -137,6 +148,17 @@ func TestVerdicts(t *testing.T) {
 			files{"a/cut.gz": cut, "b/cut.gz": cut, "a/gone": "-> none", "b/gone": "-> none", "a/self": "-> self", "a/x": "1", "b/x": "2"},
 			Options{}, finding.Trouble, "cut.gz=unreadable gone=unreadable self=unreadable x=failing", "3 of 4 files can't be read; 1 fails",
 		},
+		{
+			"arrays",
+			files{"a/u.npy": npy(1, 2), "b/u.npy": npy(1, 2.1), "a/v": npy(1), "b/v": npy(1 + 1e-9), "a/w.npy": npy(1), "b/w.npy": npy(1, 1), "a/x.npy": "1", "b/x.npy": "1"},
+			rel("1e-6"), finding.Trouble, "x.npy=unreadable w.npy=failing u.npy=failing v=tolerated", "2 fail",
+		},
+		{
+			"raw arrays among texts",
+			files{"a/u": raw(0.1, 0.7), "b/u": raw(0.1, 0.7000000001), "a/v": "Temp\xe9rature moyenne 1\n", "b/v": "Temp\xe9rature moyenne 2\n"},
+			Options{Options: rel("1e-6").Options, Raw: arrays.Raw{DType: "f64"}}, finding.Fail, "v=failing u=tolerated", "v, off by rel 0.5",
+		},
+		{"rules for arrays", files{"a/u.npy": npy(1), "b/u.npy": npy(1.01)}, ruled("[[rule]]\nfiles = '/u.npy'\nrel = 0.1\n"), finding.Pass, "u.npy=tolerated", "9.9%"},
 		{"links are followed", files{"real/x": "1", "a/d/x": "1", "b/d": "-> ../real", "a/y": "-> ../real/x", "b/y": "1"}, Options{}, finding.Pass, "d/x=equal y=equal", "All 2"},
 		{"like loops", files{"a/d/up": "-> ..", "b/d/up": "-> ..", "a/x": "1", "b/x": "1"}, Options{}, finding.Pass, "d/up=skipped x=equal", "1 file is equal"},
 		{"unlike loops", files{"a/d/up": "-> ..", "b/d/up": "-> ."}, Options{}, finding.Fail, "d/up=failing", "d/up"},

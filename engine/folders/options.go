@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/ulpscope/ulpscope/engine/arrays"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/command"
 	"github.com/ulpscope/ulpscope/engine/internal/shard"
@@ -20,6 +21,8 @@ const Kind = "diff-folders"
 type Options struct {
 	// Options apply to each pair of files. Their Names are those of the folders.
 	numdiff.Options
+	// Raw, if it has a type, describes the files that are neither text nor .npy nor .npz.
+	Raw arrays.Raw `json:"raw,omitzero"`
 	// Include and Exclude are globs over the names below the folders. A file takes
 	// part if it matches no Exclude, and some Include or there is none.
 	Include []string `json:"include,omitempty"`
@@ -46,7 +49,7 @@ func NewRequest(a, b string, options Options) (finding.Request, error) {
 	if options.Rules != nil && options.Names == nil {
 		options.Names = options.Rules.NamesOf(a, b)
 	}
-	request, err := numdiff.NewRequest(a, b, options.Options)
+	request, err := arrays.NewRequest(a, b, arrays.Options{Options: options.Options, Raw: options.Raw})
 	if err != nil {
 		return finding.Request{}, err
 	}

@@ -40,7 +40,7 @@ func (s *Source) add(ctx context.Context, r *result, total int64, progress func(
 	defer s.mu.Unlock()
 	s.tally.add(r)
 	if s.seen != nil {
-		s.seen[r.file.Name] = seen{r.pair, r.file.Status, r.file.Form, r.stamps}
+		s.seen[r.file.Name] = seen{r.pair, r.file.Status, r.form, r.stamps}
 	}
 	if progress != nil {
 		progress(engine.Progress{Done: int64(len(s.tally.figures.Files)), Total: total, Unit: "file"})
