@@ -77,7 +77,7 @@ type diffFlags struct {
 func (f *diffFlags) add(cmd *cobra.Command) {
 	addDiffFlags(cmd, &f.options)
 	f.rules.add(cmd)
-	cmd.Flags().StringVar(&f.name, "name", "", "apply the rules for `PATH`, of which A and B are copies")
+	cmd.Flags().StringVar(&f.name, "name", "", "the rules see A and B as copies of `PATH`")
 	f.arrays.add(cmd)
 	f.folders.add(cmd)
 }

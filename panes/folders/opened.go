@@ -1,7 +1,9 @@
 package folders
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -74,7 +76,11 @@ func (p *pane) receive(result fromFile) tea.Cmd {
 			cmds[i] = result.file.addressed(cmd)
 		}
 		return tea.Batch(cmds...)
-	case panes.RerunMsg: // a tolerance or a rule is for all the files
+	case panes.RerunMsg: // the files share their tolerance and their rules
+		if p.running && p.finding != nil && !bytes.Equal(p.setup.Request.Options, p.finding.Request.Options) {
+			// The file's pane knows only the earlier options, so this would undo the change.
+			return panes.Complain(errors.New("that was not done, since the last change is still being applied; try again in a moment"))
+		}
 		request, err := folders.Revise(p.setup.Request, msg.Request)
 		if err != nil {
 			return panes.Complain(err)

@@ -49,7 +49,7 @@ func writeSuite(t *testing.T) finding.Request {
 	log := func(temp string) string { return "Step Temp\n1 2.5\n2 " + temp + "\n" }
 	for name, text := range map[string]string{
 		"a/melt/log": log("3.0"), "b/melt/log": log("3.3"), "a/flow": log("3.0"), "b/flow": log("3.003"), "a/near": log("3.0"), "b/near": log("3.000001"),
-		"a/same": log("3"), "b/same": log("3"), "b/new": log("7.25"), "a/image": "\x00a", "b/image": "\x00a",
+		"a/same": log("3"), "b/same": log("3"), "b/new": log("7.25"), "a/image": "\x00\x01", "b/image": "\x00\x01",
 	} {
 		must(t, os.MkdirAll(filepath.Dir(name), 0o777))
 		must(t, os.WriteFile(name, []byte(text), 0o666))
@@ -107,6 +107,26 @@ func TestAToleranceIsForAllFiles(t *testing.T) {
 	b.Shows("≈   flow")
 	b.Press("t0.5")
 	b.Shows("▶ ≈   melt/log")
+}
+
+func TestRulesAreSharedByTheFiles(t *testing.T) {
+	b := started(t)
+	options, err := finding.OptionsOf[numdiff.Options](b.finding.Children[0].Request)
+	must(t, err)
+	options.Rules = &numdiff.Rules{Path: numdiff.RulesName, Added: []string{"[[rule]]\nlabel = 'Temp'\nrel = 0.5\n"}}
+	changed, err := numdiff.NewRequest("a/melt/log", "b/melt/log", options)
+	must(t, err)
+	b.Press("enter")
+	b.Tell(fromFile{b.inside, panes.RerunMsg{Request: changed}})
+	b.Flush()
+	b.Shows("‹ melt/log ≈")
+	b.Press("backspace")
+	b.Shows("≈   flow")
+
+	b.Press("enter")
+	b.Tell(panes.StartMsg{Request: writeSuite(t)})
+	b.Press("t0.1")
+	b.Noticed("still being applied")
 }
 
 func TestAcceptAsksFirst(t *testing.T) {
