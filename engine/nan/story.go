@@ -21,6 +21,8 @@ type firsts struct {
 	born, bornInf *Event
 	// source is the Inf, or the NaN made on purpose, that most likely lies behind nan.
 	source *Event
+	// program is the one in which nan was met.
+	program string
 }
 
 func isBirth(kind EventKind) bool { return kind == Gen || kind == Injected }
@@ -39,7 +41,7 @@ func (f *firsts) note(r *logs.Record, at position, before []*group) {
 		return
 	}
 	if f.nan == nil {
-		f.nan = new(keep(r, at))
+		f.nan, f.program = new(keep(r, at)), strings.Clone(r.Program)
 		f.source = sourceOf(f.nan, before)
 	}
 	if isBirth(r.Kind) {
@@ -276,17 +278,17 @@ func (t *tally) tellKillsOf(s *story, first *Event, class Class) bool {
 	var worst killer
 	var all uint64
 	for _, g := range t.groups {
-		if g.kind != Kill || g.deliberate || g.converted || g.class == Subnormal {
+		if g.kind != Kill || g.deliberate || g.converted || g.class == Subnormal || g.count == g.foreign {
 			continue
 		}
 		k := killer{placeOf(g.site), g.op}
 		if g.class != class && g.class != event.Unknown && class != event.Unknown {
 			if source := t.firsts.source; source != nil && g.class == source.Class {
-				ofSource[k] = logs.Sum(ofSource[k], g.count)
+				ofSource[k] = logs.Sum(ofSource[k], g.count-g.foreign)
 			}
 			continue
 		}
-		counts[k], all = logs.Sum(counts[k], g.count), logs.Sum(all, g.count)
+		counts[k], all = logs.Sum(counts[k], g.count-g.foreign), logs.Sum(all, g.count-g.foreign)
 		if example := examples[k]; example == nil || example.class != class && g.class == class {
 			examples[k] = g
 		}

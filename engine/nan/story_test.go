@@ -22,6 +22,8 @@ func TestWhatIsMeantHidesNoFault(t *testing.T) {
 		asked    = ownEvent(recorder.Test, 1, 8, "math.NaN", "NaN")
 		tested   = ownEvent(recorder.Test, 1, 9, "math.IsNaN", "true", "NaN")
 	)
+	apart := ownEvent(recorder.Kill, 50, 2, "<", "false", "NaN", "1")
+	apart.Program = "example.com/other.test"
 	type records = []recorder.Record
 	for _, c := range []struct {
 		log      records
@@ -30,6 +32,7 @@ func TestWhatIsMeantHidesNoFault(t *testing.T) {
 	}{
 		{records{search}, finding.Fail, "First Inf: already there in 2 < Inf at grid.go:3. It is only ever compared, as a search's starting value would be, and there is no NaN."},
 		{records{search, birth, lost}, finding.Fail, "First NaN: 0 / 0 at grid.go:6. Killed once by `>` on line 7."},
+		{records{birth, apart, lost}, finding.Fail, "First NaN: 0 / 0 at grid.go:6. Killed once by `>` on line 7."},
 		{records{search, birth}, finding.Fail, "First NaN: 0 / 0 at grid.go:6."},
 		{records{search, overflow}, finding.Fail, "First Inf made: 1e308 * 10 at grid.go:4, an overflow. Killed 900 times by `<` on line 3."},
 		{records{overflow, share, whole}, finding.Fail, "First NaN: Inf / Inf at grid.go:5, after an overflow on line 4. An Inf was killed once by `/` on line 5."},

@@ -66,7 +66,9 @@ type action struct {
 type group struct {
 	groupKey
 	count uint64
-	first Event
+	// foreign counts those from other programs than the first NaN's, as in go test ./..., which it can't have reached.
+	foreign uint64
+	first   Event
 	// leaf is its node in the graph, if it has one.
 	leaf *node
 }
@@ -119,6 +121,9 @@ func (t *tally) add(r *logs.Record, at position) {
 		return
 	}
 	end.group.count = logs.Sum(end.group.count, r.Count)
+	if t.firsts.nan != nil && r.Program != t.firsts.program {
+		end.group.foreign = logs.Sum(end.group.foreign, r.Count)
+	}
 	if t.options.takes(r.Kind) {
 		t.graph.count(calls, end.edge, r.Count)
 	}

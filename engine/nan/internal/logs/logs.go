@@ -34,6 +34,8 @@ type Record struct {
 	// Echo marks the second of the two records that FloatTracker writes for one injection.
 	Echo                  bool
 	Deliberate, Converted bool
+	// Program tells apart the processes that share one of our own logs.
+	Program string
 	// Operands are separated by commas, or are GPU-FPX's account of the registers.
 	Op, Operands, Result, Remark string
 	Count                        uint64

@@ -111,6 +111,7 @@ func (p *Parser) parseOwnEvent(text string, cut bool) (whole bool) {
 	}
 	r := p.begin(Own, kind, class, trace)
 	r.Op, r.Operands, r.Result, r.Count, r.Deliberate = op, ownField(fields[operandsField]), result, count, deliberate
+	r.Program = fields[programField]
 	r.Converted = kind == event.Kill && classOf(result) != event.Unknown
 	if fields[goroutineField] != "0" {
 		r.label, r.number = "goroutine ", fields[goroutineField]
