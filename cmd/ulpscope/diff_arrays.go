@@ -9,12 +9,13 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/panes"
+	arraypane "github.com/ulpscope/ulpscope/panes/arrays"
 )
 
 // arraysAnalysis recognises nothing itself: the diff hands over to it, with its options and rules.
 func arraysAnalysis() panes.Analysis {
 	return panes.Analysis{
-		Kind: arrays.Kind, Title: "Arrays", Run: arrays.Run,
+		Kind: arrays.Kind, Title: "Arrays", Run: arrays.Run, NewPane: arraypane.New,
 		OnlyReads: func(finding.Request) bool { return true },
 	}
 }
