@@ -15,7 +15,7 @@ import (
 // Growth returns the request to tell how the rounding error of a float32 sum grows with the number of terms,
 // for naive, pairwise and Kahan summation. The table is provided to inputs, and computed when it is first read.
 func Growth(inputs *input.Set) (finding.Request, error) {
-	const name = "summation-squared-error.csv"
+	const name = "summation.csv"
 	inputs.Provide(name, func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(summationErrors())), nil })
 	request, err := growth.NewRequest(name, growth.Options{})
 	request.Command = []string{"ulpscope", "demo"}
@@ -69,10 +69,12 @@ func summationErrors() string {
 	// A term's mean square is 1/12, and a rounding's is about 0.18 times that of half an ULP of 1.
 	const rounding = 0.18 * 0x1p-48 / 12
 	var text strings.Builder
-	text.WriteString("n,naive,pairwise,Kahan\n")
+	text.WriteString("method,n,squared error\n")
 	for level := first; level <= last; level++ {
-		scale, square := float64(trials*(int(1)<<level))*rounding, squares[level]
-		fmt.Fprintf(&text, "%d,%.4g,%.4g,%.4g\n", 1<<level, square[0]/scale, square[1]/scale, square[2]/scale)
+		n := int(1) << level
+		for method, name := range [...]string{"naive", "pairwise", "Kahan"} {
+			fmt.Fprintf(&text, "%s,%d,%.4g\n", name, n, squares[level][method]/(float64(trials*n)*rounding))
+		}
 	}
 	return text.String()
 }

@@ -34,10 +34,11 @@ func conclude(all []judged, request finding.Request) (*finding.Finding, error) {
 	chart := costChart(lead.Unit)
 	const mostLines = 8
 	for i, j := range all {
-		child, err := j.finding(finding.Request{Kind: Kind, Inputs: []string{j.Name}})
+		child, err := j.finding(finding.Request{Kind: Kind, Inputs: []string{j.Name}, Roles: []string{"Series"}})
 		if err != nil {
 			return nil, err
 		}
+		child.Headline = "It" + j.predicate // its title has the name
 		f.Children = append(f.Children, child)
 		misfit := ""
 		if len(j.Matches) > 0 {
@@ -54,30 +55,37 @@ func conclude(all []judged, request finding.Request) (*finding.Finding, error) {
 }
 
 func overallHeadline(all []judged, lead judged) string {
-	alike := 0
+	alike, opening := 0, "In "+lead.Unit
 	var parts []string
 	for _, j := range all {
+		if j.Unit == "" || j.Unit != lead.Unit {
+			opening = fmt.Sprintf("Of %d series", len(all))
+		}
 		if j.verdict == lead.verdict {
 			alike++
 		}
-		parts = append(parts, j.Name+" as "+string(j.Class))
+		if j.Class == Constant {
+			parts = append(parts, j.Name+" is constant")
+		} else {
+			parts = append(parts, j.Name+" grows as "+string(j.Class))
+		}
 	}
 	const mostNamed = 4
 	switch {
 	case lead.verdict == finding.Fail:
-		return fmt.Sprintf("%d of %d series failed. %s", alike, len(all), lead.headline)
+		return fmt.Sprintf("%d of %d series failed. %s", alike, len(all), lead.headline())
 	case lead.verdict != finding.Pass:
-		return fmt.Sprintf("Undecided: %d of %d series. %s", alike, len(all), lead.headline)
+		return fmt.Sprintf("Undecided: %d of %d series. %s", alike, len(all), lead.headline())
 	case lead.Expect != "":
 		return fmt.Sprintf("All %d series grow no faster than %s.", len(all), lead.Expect)
 	case len(all) <= mostNamed:
-		return fmt.Sprintf("The %d series grow: %s.", len(all), strings.Join(parts, ", "))
+		return opening + ", " + strings.Join(parts, ", ") + "."
 	}
 	return fmt.Sprintf("All %d series have a class. The steepest is %s, which grows as %s.", len(all), lead.Name, lead.Class)
 }
 
 func (j judged) finding(request finding.Request) (*finding.Finding, error) {
-	f := &finding.Finding{Kind: Kind, Verdict: j.verdict, Headline: j.headline, Request: request}
+	f := &finding.Finding{Kind: Kind, Verdict: j.verdict, Headline: j.headline(), Request: request}
 	f.Evidence = finding.Evidence{Notes: j.notes, Facts: j.facts()}
 	if len(j.Matches) > 0 {
 		f.Evidence.Tables = []finding.Table{j.candidates()}
@@ -112,6 +120,8 @@ func (j judged) candidates() finding.Table {
 			standing = "best"
 		case m.Plausible:
 			standing = "possible"
+		case j.Class != "" && m.Error < j.Matches[0].Error:
+			standing = "overfitted"
 		case j.Doubt != "" && j.Doubt != TooClose && j.Doubt != NoFit:
 			standing = "less likely"
 		}
@@ -132,11 +142,11 @@ func (r Result) measured(name string) finding.Series {
 	return series
 }
 
-// Charts gives the log-log plot of the costs with the curves of some matches, and then,
+// Charts gives the log-log plot of the curves of some matches and, last, the costs. Then come,
 // if any of those indices is in range, the residuals of these curves in percent.
 func (f Figures) Charts(matches ...int) []finding.Chart {
 	costs := costChart(f.Unit)
-	costs.Series = []finding.Series{f.measured("measured")}
+	measured := f.measured("measured")
 	residuals := finding.Chart{
 		ID: ResidualChart, Title: "Residuals", Kind: finding.Points, X: costs.X,
 		Y: finding.Axis{Label: "% above the curve", Min: -1, Max: 1}, Levels: []finding.Level{{}},
@@ -145,7 +155,7 @@ func (f Figures) Charts(matches ...int) []finding.Chart {
 		if at < 0 || at >= len(f.Matches) || len(f.Matches[at].Fitted) != len(f.Points) {
 			continue
 		}
-		m, measured := f.Matches[at], costs.Series[0]
+		m := f.Matches[at]
 		costs.Series = append(costs.Series, finding.Series{Name: string(m.Class) + " fit", X: measured.X, Y: m.Fitted})
 		off := finding.Series{Name: string(m.Class) + " fit", X: measured.X}
 		for i, fitted := range m.Fitted {
@@ -157,6 +167,7 @@ func (f Figures) Charts(matches ...int) []finding.Chart {
 		}
 		residuals.Series = append(residuals.Series, off)
 	}
+	costs.Series = append(costs.Series, measured) // last, so that a curve has one colour in both charts
 	if len(residuals.Series) == 0 {
 		return []finding.Chart{costs}
 	}

@@ -125,6 +125,10 @@ func TestInputs(t *testing.T) {
 		{"n,count\n" + rows("<N>,<N>\n") + "99999,timeout\n", Options{}, "in: line 8: count is \"timeout\""},
 		{"n,count\n" + rows("<N>,<N>\n"), Options{Count: "time"}, `no column of numbers is called "time"`},
 		{"n,count\n" + rows("<N>,<N>\n"), Options{Only: "z"}, "no series matches"},
+		{"n,count\n512,9\n\"1,024\",18\n", Options{}, `line 3: "1,024" has a thousands separator`},
+		{"n;count\n512;9\n1 024;18\n", Options{}, "line 3: 1 024 has a thousands separator"},
+		{"n;count\n512;9\n1.024;18\n", Options{}, "line 3: the size is 1.024, after 512"},
+		{"loading\n" + google, Options{}, "pass; BM_a/{n}/threads:2=n."},
 		{"\n", Options{}, "it is empty"},
 		{"n,count\n", Options{}, "found 0 tables"},
 

@@ -91,10 +91,13 @@ func (s settings) read(ctx context.Context, request finding.Request, env engine.
 // judged is one series with its verdict.
 type judged struct {
 	Figures
-	verdict  finding.Verdict
-	headline string
-	notes    []string
+	verdict finding.Verdict
+	// predicate is the headline without its subject.
+	predicate string
+	notes     []string
 }
+
+func (j judged) headline() string { return cmp.Or(j.Name, "The cost") + j.predicate }
 
 func (s settings) judge(series read.Series, unfinished bool) judged {
 	options := fit.Options{Timed: series.Timed, ZeroIsReal: series.ZeroIsReal}
@@ -111,13 +114,16 @@ func (s settings) judge(series read.Series, unfinished bool) judged {
 	// These could hide faster growth, whatever the fit says.
 	caveat := ""
 	if unfinished {
-		caveat = " But the measurements stop early."
+		caveat = " The measurements stop early."
 	} else if s.plan != nil && series.Timed && j.mayBeFlat() && j.Expect != Constant {
-		caveat = " But start-up may hide the work; measure larger sizes."
+		caveat = " Start-up may hide the work; measure larger sizes."
 	}
-	subject := cmp.Or(series.Name, "The cost")
-	if j.headline = j.sentence(subject, j.Expect, j.verdict); caveat != "" && j.verdict == finding.Pass {
-		j.verdict, j.headline = finding.Inconclusive, j.sentence(subject, "", "")+caveat
+	limit := j.Expect
+	if j.verdict == finding.Pass && caveat != "" {
+		j.verdict, limit = finding.Inconclusive, ""
+	}
+	if j.predicate = j.sentence("", limit, j.verdict); j.verdict == finding.Inconclusive {
+		j.predicate += caveat
 	}
 	if j.verdict == finding.Inconclusive && j.Doubt == TooClose {
 		j.notes = append(j.notes, "More sizes, a wider range or less noise would tell the classes apart.")

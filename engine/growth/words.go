@@ -66,8 +66,12 @@ func (r Result) plausible() string {
 			names = append(names, string(m.Class))
 		}
 	}
-	if len(names) < 2 {
+	const mostListed = 4
+	switch {
+	case len(names) < 2:
 		return strings.Join(names, "")
+	case len(names) > mostListed:
+		return fmt.Sprintf("%s, %s or any of %d others", names[0], names[1], len(names)-2)
 	}
 	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
 }

@@ -64,7 +64,7 @@ func (p *pane) listTop() int { return p.height - p.listHeight() }
 func (p *pane) caption() string {
 	s := p.current()
 	if p.view == seriesView || len(s.Points) == 0 {
-		return s.finding.Headline
+		return s.headline()
 	}
 	text := p.describePoint()
 	if mark := p.markOn(p.place(p.onPoint.Index).Key); mark != nil {
@@ -130,16 +130,17 @@ func (p *pane) drawFit(height int) []styled.Line {
 		width = width * 3 / 5
 	}
 	// The measurements are stamped, so that they differ from the curve without colour.
-	measured := costs.Series[0]
-	costs.Series[0] = finding.Series{X: measured.X, Y: slices.Repeat([]finding.Float{finding.Float(math.NaN())}, len(measured.X))}
+	curves := len(costs.Series) - 1
+	measured := costs.Series[curves]
+	costs.Series[curves] = finding.Series{X: measured.X, Y: slices.Repeat([]finding.Float{finding.Float(math.NaN())}, len(measured.X))}
 	costs.Y.Min, costs.Y.Max = slices.Min(measured.Y), slices.Max(measured.Y)*1.0001
 	plot := chart.NewPlot(costs, &p.pens, width-2, height-1)
 	for i, n := range measured.X {
-		plot.Stamp(chart.Point{X: float64(n), Y: float64(measured.Y[i])}, 'o', p.pens.Series[0])
+		plot.Stamp(chart.Point{X: float64(n), Y: float64(measured.Y[i])}, 'o', p.pens.Strong)
 	}
-	legend := styled.Text(p.pens.Strong, costs.Y.Label+" against n").Space(2).Add(p.pens.Series[0], "o measured")
-	if len(costs.Series) > 1 {
-		legend = legend.Space(2).Add(p.pens.Series[1], "⠔⠊ "+costs.Series[1].Name)
+	legend := styled.Text(p.pens.Strong, costs.Y.Label+" against n").Space(2).Add(p.pens.Strong, "o").Add(styled.Plain, " measured")
+	if curves > 0 {
+		legend = legend.Space(2).Add(p.pens.Series[0], "⠔⠊").Add(styled.Plain, " "+costs.Series[0].Name)
 	}
 	left := page.Indent(append([]styled.Line{legend.Cut(width - 2)}, plot.Lines(&chart.Point{X: float64(point.N), Y: float64(point.Cost)})...), 1)
 	if width == p.width {
@@ -249,5 +250,5 @@ func (p *pane) sizesTable() *list.Table {
 func (p *pane) layOutSummary() []styled.Line {
 	f, width := p.current().finding, min(p.width, page.ProseWidth)-2
 	evidence := finding.Evidence{Notes: p.notes(), Facts: f.Evidence.Facts, Tables: f.Evidence.Tables}
-	return page.Indent(page.Paragraphs(styled.Wrap(styled.Plain, f.Headline, width), page.Evidence(&p.pens, evidence, width)), 1)
+	return page.Indent(page.Paragraphs(styled.Wrap(styled.Plain, p.current().headline(), width), page.Evidence(&p.pens, evidence, width)), 1)
 }

@@ -4,6 +4,7 @@ package growth
 
 import (
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -31,6 +32,14 @@ const (
 type series struct {
 	growth.Figures
 	finding *finding.Finding
+}
+
+// headline names the series, which a child finding leaves to its title.
+func (s *series) headline() string {
+	if rest, found := strings.CutPrefix(s.finding.Headline, "It "); found {
+		return s.Name + " " + rest
+	}
+	return s.finding.Headline
 }
 
 type pane struct {

@@ -92,9 +92,9 @@ func (p *pane) Selection() panes.Selection {
 	}
 	switch s := p.current(); {
 	case p.view == summaryView || len(s.Points) == 0:
-		return panes.Selection{Text: s.finding.Headline}
+		return panes.Selection{Text: s.headline()}
 	case p.view == seriesView:
-		return panes.Selection{Place: finding.Place{Key: placeKey + ":" + s.Name, Label: s.Name}, Text: s.finding.Headline}
+		return panes.Selection{Place: finding.Place{Key: placeKey + ":" + s.Name, Label: s.Name}, Text: s.headline()}
 	}
 	return panes.Selection{Place: p.place(p.onPoint.Index), Text: p.describePoint()}
 }

@@ -63,10 +63,10 @@ func (d *data) exactly(terms []term) (curve, bool) {
 		square += float64(r * r)
 	}
 	// The leading term must be far more than rounding, or it may only be soaking that up.
-	const clear, leastShare = 200, 1e-4
+	const roundings, leastShare = 200, 1e-4
 	last := d.last()
 	rise := c.factors[0] * (terms[0].values[last] - terms[0].values[0])
-	if !(square <= 0.6*float64(len(d.n)) && rise > max(clear*d.rounding(last), leastShare*d.cost[last])) {
+	if !(square <= 0.6*float64(len(d.n)) && rise > max(roundings*d.rounding(last), leastShare*d.cost[last])) {
 		return c, false
 	}
 	// Where counts are small, several terms can follow any smooth curve to within rounding.

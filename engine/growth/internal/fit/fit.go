@@ -108,12 +108,12 @@ func Samples(samples []Sample, options Options) *Result {
 	return r
 }
 
-func withoutCost(points []Point, real bool) *Result {
+func withoutCost(points []Point, zeroIsReal bool) *Result {
 	r := &Result{Doubt: ZeroCost, Points: thin(points), Exponent: Interval{math.NaN(), math.NaN(), math.NaN()}}
 	switch {
-	case len(points) == 0 || real && len(points) < fewestSizes:
+	case len(points) == 0 || zeroIsReal && len(points) < fewestSizes:
 		r.Doubt = FewSizes
-	case real:
+	case zeroIsReal:
 		r.Doubt, r.Exact, r.Exponent = Decided, true, Interval{}
 		r.Matches = []Match{{Class: Standard()[0], Formula: "0", Plausible: true, Fitted: make([]float64, len(r.Points))}}
 	}

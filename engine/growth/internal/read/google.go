@@ -1,6 +1,7 @@
 package read
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -51,6 +52,10 @@ func (r googleResult) run(name, field string) (run, bool) {
 func google(name string, text []byte, options Options) (*Data, error) {
 	// It writes statistics that don't exist as bare words, which JSON lacks.
 	text = regexp.MustCompile(`(": *)-?(NaN|nan|Infinity|inf)\b`).ReplaceAll(text, []byte("${1}null"))
+	// What a program prints first comes before the JSON.
+	if start := regexp.MustCompile(`(?m)^\s*\{`).FindIndex(text); start != nil {
+		text = append(bytes.Repeat([]byte{'\n'}, lines.Count(text[:start[0]])), text[start[0]:]...)
+	}
 	var document struct{ Benchmarks []googleResult }
 	err := json.Unmarshal(text, &document)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

@@ -66,7 +66,7 @@ func File(ctx context.Context, file *input.File, options Options) (*Data, error)
 		data, err = goBench(name, unwrapGoEvents(text), options)
 	case isGoBench(text):
 		data, err = goBench(name, text, options)
-	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")):
+	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")), bytes.Contains(text, []byte(`"benchmarks":`)):
 		data, err = google(name, text, options)
 	case regexp.MustCompile(`(?m)^(Benchmark +Time +CPU +Iterations|name,iterations,real_time)`).Match(text):
 		return nil, fmt.Errorf("%s: Google Benchmark's results are read as JSON; run it with --benchmark_format=json", name)

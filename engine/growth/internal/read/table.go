@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/growth/internal/fit"
 	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/internal/lines"
 	"github.com/ulpscope/ulpscope/engine/internal/npy"
 	"github.com/ulpscope/ulpscope/engine/internal/table"
 )
@@ -31,6 +34,9 @@ type grid struct {
 func tables(ctx context.Context, name string, text []byte, options Options) (*Data, error) {
 	var textLines [][]byte
 	if !bytes.HasPrefix(text, []byte(npy.Magic)) {
+		if err := refuseGrouping(name, text); err != nil {
+			return nil, err
+		}
 		textLines = withCommas(slices.Collect(bytes.Lines(text)))
 		text = bytes.Join(textLines, nil)
 	}
@@ -66,11 +72,25 @@ func tables(ctx context.Context, name string, text []byte, options Options) (*Da
 	return &c.Data, nil
 }
 
+// refuseGrouping stops at thousands separators, which would be read as a decimal mark or as text.
+func refuseGrouping(name string, text []byte) error {
+	grouped := `(?m)[,;]"?(\d{1,3}(?:[ \x{a0}\x{202f}]\d{3})+)"?(?:[,;]|\r?$)|^"?(\d{1,3}(?:[ \x{a0}\x{202f}]\d{3})+)"?[,;]`
+	// A comma before more or fewer than three digits shows that it is the decimal mark.
+	if !regexp.MustCompile(`"(0,\d+|\d+,(\d{1,2}|\d{4,}))"`).Match(text) {
+		grouped += `|"(\d{1,3}(?:,\d{3})+)"`
+	}
+	at := regexp.MustCompile(grouped).FindIndex(text)
+	if at == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: line %d: %s has a thousands separator; save the numbers without", name, 1+lines.Count(text[:at[0]]), bytes.Trim(text[at[0]:at[1]], ",;\r"))
+}
+
 // withCommas delimits a white-space table in which a column names what was measured. Otherwise its rows would pass for a log's lines.
-func withCommas(lines [][]byte) [][]byte {
+func withCommas(all [][]byte) [][]byte {
 	width, labelled := 0, 0
-	rewritten := slices.Clone(lines)
-	for i, line := range lines {
+	rewritten := slices.Clone(all)
+	for i, line := range all {
 		cells := bytes.Fields(line)
 		if len(cells) == 0 || cells[0][0] == '#' {
 			continue
@@ -78,14 +98,14 @@ func withCommas(lines [][]byte) [][]byte {
 		numbers := len(slices.DeleteFunc(slices.Clone(cells), func(cell []byte) bool { return !isNumber(string(cell)) }))
 		switch {
 		case bytes.ContainsAny(line, ",;"), width == 0 && numbers > 0, width > 0 && (len(cells) != width || numbers < 2):
-			return lines
+			return all
 		case width > 0 && numbers < width:
 			labelled++
 		}
 		width, rewritten[i] = len(cells), append(bytes.Join(cells, []byte{','}), '\n')
 	}
 	if labelled == 0 {
-		return lines
+		return all
 	}
 	return rewritten
 }
@@ -197,6 +217,10 @@ func (g *grid) collect(c *collector, title string, textLines [][]byte, options O
 		}
 		if table.IsMissing(row[size]) {
 			return fmt.Errorf("%s: %s: it has no size; correct the line or remove it", g.input, place)
+		}
+		// After 512, a size of 1.024 is 1,024.
+		if n, before := row[size], g.rows[max(r-1, 0)][size]; n < before && n != math.Trunc(n) && before == math.Trunc(before) && before < 1000 {
+			return fmt.Errorf("%s: %s: the size is %v, after %v; save the numbers without thousands separators", g.input, place, n, before)
 		}
 		label := strings.TrimSpace(title + " " + g.label(r, textLines))
 		for i, column := range costs {
