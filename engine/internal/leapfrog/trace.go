@@ -126,7 +126,7 @@ func (r *traceReader) readHeader(line string) error {
 	var found [len(vectorNames)][]column
 	scalars := map[string]int{}
 	for field, title := range r.header {
-		title = strings.ToLower(title)
+		title = strings.ReplaceAll(strings.ToLower(title), " ", "_")
 		stem := strings.TrimRight(strings.TrimSuffix(title, "]"), "0123456789")
 		index, err := strconv.Atoi(strings.TrimSuffix(title[len(stem):], "]"))
 		vector := slices.Index(vectorNames[:], strings.TrimRight(stem, "._["))

@@ -206,10 +206,11 @@ func TestOurOwnTraceReadsBackAsItsBits(t *testing.T) {
 	_, body, _ := strings.Cut(clean, "\n")
 	for _, text := range []string{
 		clean, strings.ReplaceAll(clean, "\n", "\r\n") + "\r\n", strings.ReplaceAll(body, ",", "\t"), strings.ReplaceAll(body, ",", "  "), strings.TrimSpace(body),
+		strings.ReplaceAll(body, "inv_metric.", "Inv metric "),
 		"Run 7, one step at a time\n\n" + body,
 		strings.NewReplacer(",", ";", "q.", "Q_", "p.", "p", "grad.", "grad_", "metric.", "metric", ".", ",").Replace(body),
 	} {
-		if result, f := against(t, side, text); !f.Identical || f.Steps != usualSteps || result.Verdict != finding.Pass {
+		if result, f := against(t, side, text); !f.Identical || len(result.Evidence.Notes) > 0 || f.Steps != usualSteps || result.Verdict != finding.Pass {
 			t.Errorf("%s\n%s", result.Headline, text)
 		}
 	}
