@@ -9,7 +9,6 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/panes"
@@ -66,9 +65,13 @@ func quoteOf(here panes.Selection) finding.Excerpt {
 	}
 	var quote finding.Excerpt
 	text := strings.ReplaceAll(strings.TrimPrefix(here.Text, here.Place.Label+"\n"), "\t", "  ")
-	for line := range strings.Lines(ansi.Wordwrap(text, width, "")) {
-		if len(quote.Rows) < mostLines {
-			quote.Rows = append(quote.Rows, finding.ExcerptRow{Index: int64(len(quote.Rows)), Lines: []finding.Line{{Text: strings.TrimSuffix(line, "\n")}}})
+	for line := range strings.Lines(text) {
+		parts := []string{strings.TrimSuffix(line, "\n")}
+		if isTableRow := strings.Contains(line, "  "); !isTableRow {
+			parts = widget.Wrap(parts[0], width)
+		}
+		for _, part := range parts[:min(len(parts), mostLines-len(quote.Rows))] {
+			quote.Rows = append(quote.Rows, finding.ExcerptRow{Index: int64(len(quote.Rows)), Lines: []finding.Line{{Text: part}}})
 		}
 	}
 	return quote

@@ -41,6 +41,10 @@ func TestAMarkOnNoLineQuotesThePanesText(t *testing.T) {
 	here := panes.Selection{Place: finding.Place{Key: "step:7", Label: "step 7"}, Text: "step 7\nx\t1.5\t1.25\ny\t2\t3"}
 	s.m.setMarks([]sessions.Mark{{ID: "m", Entry: s.m.tab().entry.ID, Place: here.Place, Evidence: quoteOf(here)}})
 	s.press("'").expect("x 1.5 1.25", "y 2 3").lacks("a 0")
+	here.Text = strings.Repeat("-1.5e-7  ", 12) + "\n" + strings.Repeat("-1.5e-7 ", 12)
+	if rows := quoteOf(here).Rows; len(rows) != 3 || !strings.HasPrefix(rows[2].Lines[0].Text, "-1.5e-7") {
+		t.Errorf("a table's row must stay whole, and prose break between words: %+v", rows)
+	}
 }
 
 func TestTypingWaitsForTheCursor(t *testing.T) {

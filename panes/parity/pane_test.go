@@ -65,6 +65,15 @@ func refigured(t *testing.T, f *finding.Finding, change func(*parity.Figures)) *
 	return &changed
 }
 
+func TestAnAlarmThatVerifyHasClearedSaysSo(t *testing.T) {
+	f, _ := compared(t)
+	_, d := drive(t, f, 160, 30)
+	d.Lacks("backends")
+	f.Verdict = finding.Pass
+	_, d = drive(t, f, 160, 30)
+	d.Shows("▶ ✗ mu", "The backends are not")
+}
+
 func TestViewsAndKeys(t *testing.T) {
 	f, _ := compared(t)
 	_, d := drive(t, f, 80, 20)

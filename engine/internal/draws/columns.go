@@ -129,11 +129,11 @@ func columnOf(title string, plainIndices bool) column {
 		}
 	}
 	switch {
-	case title == ".chain", title == "chain__":
+	case strings.EqualFold(title, ".chain"), title == "chain__":
 		return column{chainID, title}
-	case title == ".iteration", title == "iter__":
+	case strings.EqualFold(title, ".iteration"), title == "iter__":
 		return column{drawInChain, title}
-	case title == ".draw", title == "draw__":
+	case strings.EqualFold(title, ".draw"), title == "draw__":
 		return column{drawOverall, title}
 	case title == "", title == "...1", strings.HasPrefix(title, "Unnamed: "): // row names, as R and pandas leave them
 		return column{skipped, title}

@@ -91,6 +91,7 @@ func formats(t testing.TB) map[string][]string {
 		"write.csv2":               {"\"mu\";\"t[1,2]\";\".chain\"\r\n1;0,5;1\r\n2;6;1\r\n;;\r\n3;7;2\r\n4;8;2\r\n"},
 		"CmdStanPy's draws_pd":     {"chain__,iter__,draw__,lp__,mu,\"t[1,2]\"\n1.0,1,1,0,1,.5\n1.0,2,2,0,2,6\n2.0,1,3,0,3,7\n2.0,2,4,0,4,8\n"},
 		"shuffled, bare brackets":  {"Chain, Draw, mu, t[1,2]\n1,2,2,6\n2,2,4,8\n2,1,3,7\n1,1,1,0.5\n"},
+		"capitals":                 {".Chain,.ITERATION,.DRAW,mu,t[1,2]\n1,1,1,1,.5\n1,2,2,2,6\n2,1,3,3,7\n2,2,4,4,8\n"},
 		"tabs":                     {"\tchain\tmu\tt[1,2]\n0\t0\t1\t0.5\n1\t0\t2\t6\n2\t1\t3\t7\n3\t1\t4\t8\n"},
 		"spaces":                   {"  mu  t[1,2]\n 1  0.5\n 2  6\n", "t[1,2] mu\n7 3\n8 4\n"},
 		"ArviZ":                    {`,chain,draw,mu,"('t[0,1]', 'Choate, Mass.', np.int64(1))"` + "\n0,0,0,1,0.5\n1,0,1,2,6\n2,1,0,3,7\n3,1,1,4,8\n"},
