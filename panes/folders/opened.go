@@ -9,16 +9,18 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/ulpscope/ulpscope/engine"
+	"github.com/ulpscope/ulpscope/engine/arrays"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/folders"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/panes"
+	arrayspane "github.com/ulpscope/ulpscope/panes/arrays"
 	"github.com/ulpscope/ulpscope/panes/diff"
 	"github.com/ulpscope/ulpscope/panes/internal/press"
 )
 
 // newPanes has the pane for each kind of finding that a file may have.
-var newPanes = map[string]func(panes.Setup) panes.Pane{numdiff.Kind: diff.New}
+var newPanes = map[string]func(panes.Setup) panes.Pane{numdiff.Kind: diff.New, arrays.Kind: arrayspane.New}
 
 // opened is a file in its own pane.
 type opened struct {

@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/ulpscope/ulpscope/engine"
+	"github.com/ulpscope/ulpscope/engine/arrays"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/folders"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
@@ -97,6 +98,27 @@ func TestOpensEachFileAndComesBack(t *testing.T) {
 	b.Lacks("near")
 	b.Press("v")
 	b.Shows("Missing files")
+}
+
+func TestOpensAnArrayInItsOwnPane(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for side, data := range map[string]string{"a": "\x00\x07\x01", "b": "\x00\x07\x63"} {
+		must(t, os.Mkdir(side, 0o777))
+		must(t, os.WriteFile(side+"/u", []byte(data), 0o666))
+	}
+	request, err := folders.NewRequest("a", "b", folders.Options{Raw: arrays.Raw{DType: "uint8"}})
+	must(t, err)
+	b := newBench(t, request, true)
+	b.run(request)
+	b.Press("enter")
+	b.Shows("‹ u ✗", "elements", "99")
+	if here := b.Selection().Place; !strings.Contains(here.Label, "[2]") {
+		t.Errorf("%+v", here)
+	}
+	b.Press("t1")
+	b.Shows("‹ u ≈")
+	b.Press("esc")
+	b.Shows("▶ ≈   u")
 }
 
 func TestAToleranceIsForAllFiles(t *testing.T) {
