@@ -154,7 +154,7 @@ func (c *comparison) tableTable() finding.Table {
 func (c *comparison) charts(f *Figures, ranked []int) []finding.Chart {
 	const points, heatPoints, heatRows = 400, 100, 24
 	axis, xOf := finding.Axis{Label: c.index}, func(m moment) finding.Float { return finding.Float(m.step) }
-	if c.byRow {
+	if f.ByRow {
 		axis.Label, xOf = "row", func(m moment) finding.Float { return finding.Float(m.row) }
 	}
 	along := func(name string, stretches []Stretch, y func(*Stretch) float64) finding.Series {

@@ -17,7 +17,7 @@ const (
 	Nonfinite  Pattern = "nonfinite"  // NaN or Inf appears on one side only
 )
 
-// The IDs of a finding's charts. Their X is the step, or the row where steps repeat or fall.
+// The IDs of a finding's charts. Their X is the step, or the row with [Figures.ByRow].
 const (
 	ErrorChart   = "error"   // the worst scaled error
 	OverlayChart = "overlay" // both sides of [Figures.Column]
@@ -49,7 +49,7 @@ type Figures struct {
 	Dated bool `json:"dated,omitempty"`
 	// Rows counts the matched steps.
 	Rows int64 `json:"rows"`
-	// ByRow says that steps repeat or fall, so that the charts' X is the row.
+	// ByRow says that steps repeat, fall or are dates, so that the charts' X is the row.
 	ByRow bool `json:"by_row,omitempty"`
 	// Table is the number of the table that was compared, where a log has several and not all were.
 	Table int `json:"table,omitempty"`

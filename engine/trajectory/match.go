@@ -74,6 +74,7 @@ func (m *matching) pairColumns(sides [2]*side) {
 	}
 	for i, j := range partner {
 		switch {
+		case j < 0 && isPadding(sides[0], i):
 		case j < 0:
 			m.only[0] = append(m.only[0], a[i].Name)
 		case a[i].Unnamed && !b[j].Unnamed:
@@ -83,10 +84,15 @@ func (m *matching) pairColumns(sides [2]*side) {
 		}
 	}
 	for j := range b {
-		if !taken[j] {
+		if !taken[j] && !isPadding(sides[1], j) {
 			m.only[1] = append(m.only[1], b[j].Name)
 		}
 	}
+}
+
+// isPadding reports the empty column that a delimiter at the end of each line makes.
+func isPadding(s *side, column int) bool {
+	return s.reader.Columns[column].Unnamed && !s.batch.prints[column].Seen
 }
 
 func unnamed(columns []table.Column) bool {

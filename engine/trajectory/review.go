@@ -116,7 +116,9 @@ func (c *comparison) reviewColumns() {
 	if noise := c.named(Noise); len(noise) > 0 {
 		c.remarks = append(c.remarks, agree(noise, "holds", "hold")+" only noise around zero.")
 	}
-	if timings := c.named(Timing); len(timings) > 0 {
+	if timings := c.named(Timing); slices.ContainsFunc(timings, namesMemory) {
+		c.remarks = append(c.remarks, agree(timings, "measures memory, and is", "measure time or memory, and are")+" set aside.")
+	} else if len(timings) > 0 {
 		c.remarks = append(c.remarks, agree(timings, "is a timing", "are timings")+", and set aside.")
 	}
 	if skipped := c.named(Skipped); len(skipped) > 0 {

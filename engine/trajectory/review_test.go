@@ -83,6 +83,9 @@ func TestDates(t *testing.T) {
 			return fmt.Sprint(time.Date(year, 2, 27, hour, 0, 0, 0, time.UTC).Format(time.DateTime), ",", math.Sin(float64(hour))+kick*float64(hour/54))
 		})
 	}
+	if r := compareTexts(t, dated(2024, 1, 0), dated(2024, 1, 0.1), Options{}); !r.Dated || r.onset() != 1709186400 || r.Evidence.Charts[0].X.Label != "row" {
+		t.Errorf("onset at %d, against %s", r.onset(), r.Evidence.Charts[0].X.Label)
+	}
 	check(t, []example{
 		{name: "intervals", a: dated(2024, 1, 0), b: dated(2024, 3, 0), verdict: pass, pattern: Identical, says: "over 33 steps"},
 		{name: "jump", a: dated(2024, 1, 0), b: dated(2024, 3, 0.1), verdict: fail, pattern: Jump, says: "2024-02-29 06:00:00"},
@@ -115,4 +118,31 @@ func TestRoundingIsBlamedOnlyWithEvidence(t *testing.T) {
 		{name: "residual", a: solve("3.12345e-13"), b: solve("1.12345e-05"), verdict: fail, pattern: Jump, says: "3.1e-13 in a"},
 		{name: "speed", a: speed(), b: speed(), verdict: pass, pattern: Identical, says: "is a timing"},
 	})
+}
+
+func TestALogsChatterIsNotJudged(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	runs := func(count, steps int) (log string) {
+		for run := range count {
+			log += fmt.Sprintf("Per rank memory allocation = %.3f Mbytes\n", random.Float64())
+			log += tabulate("Step Temp Press", steps+1, func(i int, x float64) string { return fmt.Sprint(run*steps+i, " ", x, " ", -x) })
+			log += fmt.Sprintf("Loop time of %.4f on %d procs\nSection | min time | avg time | max time | %%total\n", random.Float64(), random.IntN(9))
+			for _, part := range []string{"Pair", "Neigh", "Comm", "Output", "Modify"} {
+				log += fmt.Sprintf("%s | %.4f | %.4f | 0.5 | 20.0\n", part, random.Float64(), random.Float64())
+			}
+			log += strings.Repeat(fmt.Sprintf("Histogram: %d 0 0 0 0 0 0 0 0 0\n", random.IntN(9)), 3)
+		}
+		return log
+	}
+	for _, size := range [][2]int{{1, 0}, {2, 1}, {3, 5}, {20, 1}, {20, 10}, {12, 0}} {
+		if r := compareTexts(t, runs(size[0], size[1]), runs(size[0], size[1]), Options{}); r.Verdict != pass {
+			t.Errorf("%d runs of %d steps: %s", size[0], size[1], r.Headline)
+		}
+	}
+	busy := func() string {
+		return tabulate("", 20, func(i int, x float64) string {
+			return fmt.Sprintf("step %d x = %v\nsolved in %.3f s\nmemory used: %d MB", i, x, random.Float64(), random.IntN(99))
+		})
+	}
+	check(t, []example{{name: "busy", a: busy(), b: busy(), verdict: pass, pattern: Identical, says: "solved in and memory used measure time or memory"}})
 }

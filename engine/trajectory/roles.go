@@ -91,11 +91,15 @@ func (c *column) isNoise(largest float64) bool {
 
 // isTiming goes by the name. One that might as well be simulated time must also jitter.
 func (c *column) isTiming() bool {
-	if c.dated || namesTiming(c.Name) {
+	if c.dated || namesTiming(c.Name) || namesTiming(c.Title) || namesMemory(c.Name) {
 		return c.differing > 0 || c.spoiled != nil
 	}
 	return (hasWord(c.Name, "time times duration seconds secs sec ms clock") || strings.Contains(c.Name, "ETA")) &&
 		c.neverAgrees() && !c.smoothGap && c.differing > 3 && 2*c.differing > c.lastFinite
+}
+
+func namesMemory(name string) bool {
+	return hasWord(name, "mem memory rss") && hasWord(name, "used usage use peak allocation allocated kb mb gb mib gib")
 }
 
 func namesTiming(name string) bool {

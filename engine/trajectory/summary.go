@@ -60,7 +60,7 @@ func (c *comparison) ranked() []int {
 
 func (c *comparison) figures() Figures {
 	f := Figures{
-		Pattern: c.pattern, Index: c.index, Dated: c.dated, Rows: c.rows, ByRow: c.byRow, Table: c.table,
+		Pattern: c.pattern, Index: c.index, Dated: c.dated, Rows: c.rows, ByRow: c.byRow || c.dated, Table: c.table,
 		RoundingLevel: finding.Float(epsilonOf(ieee.F64)), GrowthPower: finding.Float(c.growth.power), Crossings: c.all.crossings(),
 		NoiseColumns: bounded(c.named(Noise)), TimingColumns: bounded(c.named(Timing)), OnlyInA: c.coverage.only[0], OnlyInB: c.coverage.only[1],
 	}

@@ -89,6 +89,9 @@ func (s *scanner) labels() (columns []Column, lead string) {
 		if field := bytes.Count(text[:n.Start], []byte{','}); field < len(headings) && (fit || Counts(headings[field]) != Nothing) {
 			heading = headings[field]
 		}
+		if isDuration(name, text[end:]) {
+			heading = "elapsed"
+		}
 		switch {
 		case name != "":
 			label = name
@@ -104,6 +107,15 @@ func (s *scanner) labels() (columns []Column, lead string) {
 		}
 	}
 	return columns, lead
+}
+
+// isDuration reports a number between words such as "finished in" and "seconds".
+func isDuration(label string, after []byte) bool {
+	if !strings.HasSuffix(label, " in") {
+		return false
+	}
+	words := Words(string(after[:min(len(after), 16)]))
+	return len(words) > 0 && slices.Contains([]string{"s", "ms", "sec", "secs", "seconds"}, words[0])
 }
 
 // durationUnit is the unit at the start of text, if it is one in which a progress report gives its pace.

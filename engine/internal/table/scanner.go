@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/lines"
@@ -205,6 +206,17 @@ func hasIndex(columns []Column) bool {
 	return slices.ContainsFunc(columns, func(c Column) bool { return Counts(c.Name) != Nothing })
 }
 
+// isProfile reports a table of where the time went.
+func (t *Table) isProfile() bool {
+	times := 0
+	for _, c := range t.Columns {
+		if slices.Contains(Words(c.Name), "time") || strings.Contains(c.Name, "%") {
+			times++
+		}
+	}
+	return 2*times > len(t.Columns)
+}
+
 // Size counts the table's values.
 func (t *Table) Size() int64 { return t.Rows * int64(len(t.Columns)) }
 
@@ -219,6 +231,14 @@ func (s *scanner) tables() []Table {
 			runs++
 		}
 	}
+	// LAMMPS marks the end of each run, which tells many runs of one row from one run with a header at each.
+	ends := int64(0)
+	for _, sh := range s.shapeList {
+		if sh.columns[0].Name == "Loop time of" {
+			ends += sh.rows
+		}
+	}
+	runs = max(runs, ends)
 	for _, block := range s.blocks() {
 		if block[0].rows <= runs {
 			continue // what is printed once for each table is its settings or its summary
@@ -246,7 +266,8 @@ func (s *scanner) tables() []Table {
 		if t.spans > 2*runs && t.spans >= min(often, max(steps-1, 2)) {
 			return false
 		}
-		return !t.Indexed() && (t.Size() < 4*largestIndexed || t.Rows < 3 && t.Size() < largest)
+		small := t.Size()/max(t.spans, 1) < 4*largestIndexed || t.Rows < 3 && t.Size() < largest
+		return !t.Indexed() && (small || steps > 0 && (ends > 0 || t.isProfile()))
 	})
 	slices.SortStableFunc(all, func(x, y Table) int { return int(x.Line - y.Line) })
 	return all
