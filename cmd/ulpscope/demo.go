@@ -1,6 +1,9 @@
 package main
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/ulpscope/ulpscope/engine/demo"
@@ -8,36 +11,77 @@ import (
 	"github.com/ulpscope/ulpscope/engine/input"
 )
 
-const demoHelp = `Open the workbench on computations that run now, with no files needed.
+const demoHelp = `Open the workbench on computations that run now, with no files needed. Each has
+a tab; name some to run only those.
 
-Diff: a cluster of 16 stars is simulated twice, with the forces on each star
-summed in opposite orders. The logs start out equal, part in the last digit, and
-end far apart, while the total energy still agrees.
+  diff        16 stars are simulated twice, with the forces summed in opposite
+              orders. The logs part in the last digit, and end far apart.
+  vectors     A simulated FPU cuts two corners, named from its results alone.
+  nan         A heat solver overflows, makes NaNs, and says that it converged.
+  trajectory  The stars again: rounding, amplified by chaos, and no bug.
+  verify      A Stan model on the CPU, and on Vulkan with float32 logarithms:
+              the operation at which the chains part, and the posteriors' parity.
+  growth      How the error of naive, pairwise and Kahan sums grows with n.
 
-Vectors: a small simulated FPU runs nine functions in five rounding modes. It
-cuts two corners, which the check finds and names from the results alone.
+Some are meant to fail, so the exit status is 0.`
 
-Both are meant to fail, so the exit status is 0.`
+const demoExamples = `  ulpscope demo
+  ulpscope demo --report demo.html
+  ulpscope demo nan growth`
+
+// demoPart is one tab of the demo.
+type demoPart struct {
+	name    string
+	prepare func(*input.Set) (finding.Request, error)
+}
+
+func demoParts() []demoPart {
+	return []demoPart{
+		{"diff", demo.Diff}, {"vectors", demo.Vectors}, {"nan", demo.NaN},
+		{"trajectory", demo.Trajectory}, {"verify", demo.Verify}, {"growth", demo.Growth},
+	}
+}
+
+// demoRequests prepares the parts with the given names, or with none, all of them.
+func demoRequests(inputs *input.Set, names ...string) (requests []finding.Request, err error) {
+	for _, part := range demoParts() {
+		if len(names) > 0 && !slices.Contains(names, part.name) {
+			continue
+		}
+		request, err := part.prepare(inputs)
+		if err != nil {
+			return nil, err
+		}
+		requests = append(requests, request)
+	}
+	return requests, nil
+}
 
 func (a *app) demoCommand() *cobra.Command {
 	var out outputs
+	var parts []string
+	for _, part := range demoParts() {
+		parts = append(parts, part.name)
+	}
 	cmd := &cobra.Command{
-		Use:               "demo",
-		Short:             "Try the workbench on a simulation and a faulty FPU",
-		Long:              demoHelp,
-		Args:              cobra.NoArgs,
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			out.interactive = out.interactive || isTerminal(a.stdout) && !out.asksToPrint()
-			inputs := a.newInputs(out)
-			defer closeInputs(inputs)
-			var requests []finding.Request
-			for _, prepare := range []func(*input.Set) (finding.Request, error){demo.Diff, demo.Vectors} {
-				request, err := prepare(inputs)
-				if err != nil {
-					return err
+		Use:       "demo [PART...]",
+		Short:     "Try every pane, on computations that run now",
+		Long:      demoHelp,
+		Example:   demoExamples,
+		Args:      cobra.ArbitraryArgs,
+		ValidArgs: parts,
+		RunE: func(cmd *cobra.Command, names []string) error {
+			for _, name := range names {
+				if !slices.Contains(parts, name) {
+					return usageError(cmd, "the demo has no part %q; it has %s", name, strings.Join(parts, ", "))
 				}
-				requests = append(requests, request)
+			}
+			out.interactive = out.interactive || isTerminal(a.stdout) && !out.asksToPrint()
+			inputs := input.NewSet(input.Options{Keep: true}) // two parts read the same logs
+			defer closeInputs(inputs)
+			requests, err := demoRequests(inputs, names...)
+			if err != nil {
+				return err
 			}
 			if err := a.analyseFrom(cmd, inputs, out, requests...); err != nil {
 				return err
