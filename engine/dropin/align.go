@@ -100,7 +100,7 @@ func (a *aligner) decide(ctx context.Context) error {
 	for i := 0; i < min(len(keys[0]), len(keys[1])) && keys[0][i] == keys[1][i]; i++ {
 		a.rows = append(a.rows, matched)
 	}
-	if 4*len(a.rows) > min(len(keys[0]), len(keys[1])) && !(first.ended && second.ended) {
+	if 4*len(a.rows) > min(len(keys[0]), len(keys[1])) && (!first.ended || !second.ended) {
 		return nil // this is progress enough, without a search
 	}
 	a.rows = a.rows[:0]

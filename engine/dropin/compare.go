@@ -49,7 +49,8 @@ func (c *comparer) compareBlock(b *block) error {
 		case row < matched:
 			r.extraLine(int(row))
 		case c.Listing != options.Alignment:
-			differs = !(c.sameIsEqual && bytes.Equal(r.lines[0], r.lines[1])) && c.linesDiffer()
+			same := c.sameIsEqual && bytes.Equal(r.lines[0], r.lines[1])
+			differs = !same && c.linesDiffer()
 		}
 		if c.tally.differs = c.tally.differs || differs; r.listing != nil {
 			r.out = r.listing.appendRow(r.out, r.lines, differs)

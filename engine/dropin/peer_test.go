@@ -1,6 +1,7 @@
 package dropin
 
 import (
+	"bytes"
 	"context"
 	"flag"
 	"os"
@@ -27,15 +28,15 @@ func (e example) meetsQuirk() bool {
 	if err != nil {
 		return false
 	}
-	// Its raw report runs on from a line with no newline, and -f doesn't read equal bytes by each file's own rules.
-	if o.Raw && !strings.HasSuffix(e.a, "\n") || o.Listing == options.Alignment && !o.Files[0].Equal(&o.Files[1].Syntax) {
+	// Its raw report runs on from a line with no newline, and its aligner doesn't read equal bytes by each file's own rules.
+	if o.Raw && !strings.HasSuffix(e.a, "\n") || o.Aligns() && !o.Files[0].Equal(&o.Files[1].Syntax) {
 		return true
 	}
 	// It takes the distance from 007 to 8 for 999.
 	for side, text := range []string{e.a, e.b} {
 		f := field.NewScanner(&o.Files[side].Syntax)
 		for f.Reset([]byte(text)); f.Next(); {
-			if padded.Match(f.Text()) && f.IsNumber() {
+			if padded.Match(bytes.ReplaceAll(f.Text(), []byte{o.Files[side].Format.Thousands}, nil)) && f.IsNumber() {
 				return true
 			}
 		}

@@ -94,14 +94,17 @@ func appendTail(dst []byte, side int, tail []byte) []byte {
 }
 
 func (r *report) appendField(dst []byte, side int, f *field.Scanner) []byte {
-	dst = append(dst, r.labels[side]...)
-	if f.Position < 10 {
-		dst = append(dst, '#', ':', '0'+byte(f.Position), ' ', ' ', ' ')
+	if label := r.labels[side]; len(label) == 10 && f.Position < 10 {
+		// Most of a long report is this case, in which constant lengths make the copies cheap.
+		dst = append(dst, "##1       #:1   <== "...)
+		head := dst[len(dst)-20:]
+		*(*[10]byte)(head) = [10]byte(label)
+		head[12], head[16], head[18] = '0'+byte(f.Position), "<="[side], "=>"[side]
 	} else {
-		dst = appendPadded(append(dst, "#:"...), int64(f.Position), 4)
+		dst = appendPadded(append(append(dst, label...), "#:"...), int64(f.Position), 4)
+		dst = append(append(dst, arrows[side]...), ' ')
 	}
-	arrow := arrows[side]
-	return append(append(append(dst, arrow[0], arrow[1], arrow[2], ' '), f.Text()...), '\n')
+	return append(append(dst, f.Text()...), '\n')
 }
 
 func (r *report) unequalNumbers(x, y *field.Scanner, g *gap.Gap) {

@@ -93,7 +93,8 @@ func (s *Scanner) parse() bool {
 func (s *Scanner) Next() bool {
 	line := s.Line
 	for {
-		start, end := s.End, 0
+		var end int
+		start := s.End
 		s.parsed = false
 		if s.longer != nil {
 			start, end = s.boundsAmongStrings(start)

@@ -88,7 +88,7 @@ func (g *Gap) Measure(x, y *field.Number, base Base) {
 		return
 	}
 	// The two add up, or one is nearly twice the other at least, so little cancels.
-	term := float64(float64(fine.Digits) * math.Pow10(-shift))
+	term := float64(float64(fine.Digits) * pow10(-shift))
 	if !opposite {
 		term = -term
 	}

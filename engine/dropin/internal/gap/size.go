@@ -1,6 +1,7 @@
 package gap
 
 import (
+	"encoding/binary"
 	"math"
 	"strconv"
 
@@ -19,7 +20,7 @@ func sizeOf(d numtext.Decimal) Size {
 }
 
 // in is s in units of 10^exp, saturating.
-func (s Size) in(exp int) float64 { return float64(s.m * math.Pow10(s.exp-exp)) }
+func (s Size) in(exp int) float64 { return float64(s.m * pow10(s.exp-exp)) }
 
 // order compares sizes above zero. It is 0 where they are too close to tell.
 func (s Size) order(t Size) int {
@@ -76,36 +77,56 @@ func (s Size) String() string {
 // leading writes s, which is above zero, as (digits + fraction) × 10^exp with 11 digits.
 func (s Size) leading() (digits uint64, fraction float64, exp int) {
 	const log2 = 78913 // 2^18 × log10(2)
-	binary := int(math.Float64bits(s.m)>>52) - 1023
-	shift := 10 - binary*log2>>18
-	m := float64(s.m * math.Pow10(shift))
-	if m >= 1e11 {
-		m, shift = m/10, shift-1
-	}
+	bits := math.Float64bits(s.m)
+	order := (int(bits>>52) - 1023) * log2 >> 18
+	// That may be one too low. Positive floats are ordered as their bits are, which spares a branch.
+	order += int((math.Float64bits(pow10(order+1)) - 1 - bits) >> 63)
+	m := float64(s.m * pow10(10-order))
 	whole := int64(m)
-	return uint64(whole), m - float64(whole), s.exp - shift
+	return uint64(whole), m - float64(whole), s.exp + order - 10
 }
 
-const digitPairs = "00010203040506070809101112131415161718192021222324252627282930313233343536373839404142434445464748495051525354555657585960616263646566676869707172737475767778798081828384858687888990919293949596979899"
+// nearPowers spares math.Pow10's division for the exponents of everyday numbers.
+var nearPowers = func() (powers [128]float64) {
+	for i := range powers {
+		powers[i] = math.Pow10(i - len(powers)/2)
+	}
+	return powers
+}()
+
+func pow10(exp int) float64 {
+	if i := uint(exp + len(nearPowers)/2); i < uint(len(nearPowers)) {
+		return nearPowers[i]
+	}
+	return math.Pow10(exp)
+}
 
 // appendScientific writes digits × 10^exp as 1.2345678901e-5. Digits lie from 1e10 to 1e11.
 func appendScientific(dst []byte, digits uint64, exp int) []byte {
 	if exp += 10; digits >= 1e11 {
 		digits, exp = digits/10, exp+1
 	}
-	high, low := uint32(digits/1e8), uint32(digits%1e8)
-	a, b, c, d, e := high%100*2, low/1e6*2, low/1e4%100*2, low/100%100*2, low%100*2
-	sign := byte('+')
-	if exp < 0 {
-		sign, exp = '-', -exp
+	high := uint32(digits / 1e8)
+	dst = append(dst, '0'+byte(high/100), '.', '0'+byte(high/10%10), '0'+byte(high%10))
+	dst = binary.LittleEndian.AppendUint64(dst, spellEight(digits%1e8))
+	size := uint(max(exp, -exp))
+	dst = append(dst, 'e', "+-"[uint64(exp)>>63])
+	if size >= 100 {
+		return strconv.AppendUint(dst, uint64(size), 10)
 	}
-	const p = digitPairs
-	dst = append(dst, '0'+byte(high/100), '.', p[a], p[a+1], p[b], p[b+1], p[c], p[c+1], p[d], p[d+1], p[e], p[e+1], 'e', sign)
-	switch {
-	case exp < 10:
-		return append(dst, '0'+byte(exp))
-	case exp < 100:
-		return append(dst, p[2*exp], p[2*exp+1])
-	}
-	return strconv.AppendInt(dst, int64(exp), 10)
+	// A tens digit of 0 is written over.
+	end := len(dst) + 1 + int((size+118)>>7)
+	dst = append(dst, '0'+byte(size/10), 0)
+	dst[end-1] = '0' + byte(size%10)
+	return dst[:end]
+}
+
+// spellEight is the eight digits of n, the first in the lowest byte. It splits
+// n into fours, then pairs, then digits, dividing all parts with one product.
+func spellEight(n uint64) uint64 {
+	fours := n/1e4 | n%1e4<<32
+	hundreds := fours * 10486 >> 20 & 0x7f0000007f
+	pairs := hundreds | (fours-100*hundreds)<<16
+	tens := pairs * 103 >> 10 & 0x000f000f000f000f
+	return tens | (pairs-10*tens)<<8 | 0x3030303030303030
 }

@@ -211,13 +211,13 @@ func symbol(allowed string, set func(f *field.Format, c byte)) setter {
 
 func listing(kind Listing) setter {
 	return func(o *Options, value string) error {
+		if o.Listing != NoListing {
+			return nil // only the first -O or -f counts
+		}
 		const usual, least, most = 130, 16, 512
 		width, err := strconv.Atoi(value)
 		if err != nil && value != "" {
 			return errors.New("the width is a whole number, joined to the option, as in -O80")
-		}
-		if o.Listing != NoListing && o.Listing != kind {
-			return nil // of -O and -f, the first counts
 		}
 		o.Listing, o.Width, o.HideCommon = kind, max(width, -width), width < 0
 		if o.Width < least || o.Width > most {
