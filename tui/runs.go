@@ -88,7 +88,11 @@ func (m *model) watchRun(t *tab, seen job.Status[runState]) tea.Cmd {
 		if t.run != run || !t.running {
 			return nil
 		}
-		if now.State.request.Kind != "" {
+		if kind := now.State.request.Kind; kind != "" {
+			if t.pane != nil && kind != t.paneKind { // the request was handed to another analysis
+				t.closePane()
+				t.pane = nil
+			}
 			t.request = now.State.request
 		}
 		t.progress = now.State.progress

@@ -66,7 +66,9 @@ type tab struct {
 	// pane is nil until the tab is first shown.
 	pane      panes.Pane
 	closePane context.CancelFunc
-	size      panes.SizeMsg
+	// paneKind is the kind of request that the pane was made for.
+	paneKind string
+	size     panes.SizeMsg
 	// verdictLines only grows at one screen width, so that the pane stays put.
 	verdictLines int
 	// page scrolls the details that stand in for a pane with nothing to show.
@@ -211,7 +213,7 @@ func (m *model) ensurePane(t *tab) tea.Cmd {
 	var ctx context.Context
 	ctx, t.closePane = context.WithCancel(m.ctx)
 	t.pane = newPane(panes.Setup{Context: ctx, Request: t.request, Theme: m.theme, CanRerun: m.hub.role == owner, CanReadCode: m.hub.role == owner})
-	t.size = m.paneSize(t)
+	t.size, t.paneKind = m.paneSize(t), t.request.Kind
 	cmds := []tea.Cmd{t.send(t.size, panes.MarksMsg{Marks: m.marksIn(t)})}
 	switch {
 	case t.running:

@@ -25,9 +25,9 @@ type arrayFlags struct{ raw arrays.Raw }
 
 func (f *arrayFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.raw.DType, "dtype", "", "read raw binary of `TYPE`: f32, int16, '>f8', or f32,f64 for a and b")
-	flags.StringVar(&f.raw.Shape, "shape", "", "the `LENGTHS` of raw data, as in 100,3; one may be -1")
-	flags.StringVar(&f.raw.Order, "order", "", "the axis `ORDER` of raw data: C, F, or F,C for a and b")
+	flags.StringVar(&f.raw.DType, "dtype", "", "read raw binary of `TYPE`, as in f32 or '>i2'")
+	flags.StringVar(&f.raw.Shape, "shape", "", "`LENGTHS` of raw data, as in 100,3 or -1,3")
+	flags.StringVar(&f.raw.Order, "order", "", "axis `ORDER` of raw data: C or F")
 	flags.StringVar(&f.raw.Offset, "offset", "", "skip `BYTES` at the start of raw data")
 	completeWords(cmd, "dtype", "f16", "bf16", "f32", "f64", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "complex64", "complex128", "bool")
 	completeWords(cmd, "order", "C", "F")
