@@ -216,7 +216,7 @@ func (a *Array) Holding() string {
 		if x == y {
 			return x
 		}
-		return x + "≠" + y
+		return x + " ≠ " + y
 	}
 	return either(a.A.DType, a.B.DType) + " " + either(shapeText(a.A.Shape), shapeText(a.B.Shape))
 }

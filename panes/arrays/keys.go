@@ -232,10 +232,10 @@ func (p *pane) next(way int) {
 
 func (p *pane) find(way int, fresh bool) bool {
 	pattern := p.search.Pattern
-	switch e := p.current(); {
-	case p.view == summaryView:
+	switch e := p.current(); p.view {
+	case summaryView:
 		return p.summary.Find(pattern, way, fresh, p.height)
-	case p.view == arraysView:
+	case arraysView:
 		at, found := list.Search(len(p.figures.Arrays), p.members.Index, way, fresh, func(i int) bool { return pattern.MatchString(p.figures.Arrays[i].Name) })
 		if found {
 			p.choose(func() { p.members.Index = at })

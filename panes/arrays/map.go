@@ -200,10 +200,10 @@ func (p *pane) drawMap() []styled.Line {
 	g := p.grid()
 	scale, cursor := g.shades(), g.tileOf(p.cell)
 	ruler := styled.Line{}.Space(g.margin)
-	for column := range g.tiles[1] {
+	for column := 0; column < g.tiles[1]; column += (9 + g.size[1]) / g.size[1] {
 		low, _ := g.box([2]int{0, column})
 		label, at := "╷"+strconv.FormatInt(low[g.ColumnAxis], 10), g.margin+column*g.size[1]
-		if column == 0 || at >= ruler.Width()+3 && column*g.size[1]%2 == 0 && at+len(label) <= p.width {
+		if column == 0 || at > ruler.Width() && at+len(label) <= p.width {
 			ruler = ruler.Fit(at).Add(p.pens.Muted, label)
 		}
 	}

@@ -20,8 +20,8 @@ func (p *pane) layOutMembers() *list.Table {
 		}
 	}
 	table := list.NewTable([]list.Column{
-		{}, {Name: "name", Elastic: true}, {Name: "result"}, {Name: "holds", Elastic: true}, {Name: "differ", Numeric: true, Spare: 2}, {Name: "fail", Numeric: true},
-		{Name: "max abs", Numeric: true, Spare: 4}, {Name: "max rel", Numeric: true, Spare: 1}, {Name: "ULPs", Numeric: true, Spare: 3},
+		{}, {Name: "name", Elastic: true}, {Name: "result"}, {Name: "holds", Spare: 1}, {Name: "differ", Numeric: true, Spare: 3}, {Name: "fail", Numeric: true},
+		{Name: "max abs", Numeric: true, Spare: 5}, {Name: "max rel", Numeric: true}, {Name: "ULPs", Numeric: true, Spare: 4},
 	}, rows)
 	table.Paint = func(row, column int, text string, _ int) styled.Line {
 		status := p.figures.Arrays[row].State.Status()

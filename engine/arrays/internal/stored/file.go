@@ -117,7 +117,7 @@ func (f *File) checkEmpty(ctx context.Context) error {
 	case text == "":
 		f.Names = nil
 		return nil
-	case strings.HasPrefix(npy.Magic, text) || strings.HasPrefix(zipMagic, text):
+	case strings.HasPrefix(npy.Magic, text) || strings.HasPrefix(zipMagic, text): //nolint:gocritic // the text is a part of the magic
 		return cutOff(f.name)
 	case strings.HasPrefix(text, "version https://git-lfs"):
 		return fmt.Errorf("%s: is a Git LFS pointer, not the array; fetch that with `git lfs pull`", f.name)

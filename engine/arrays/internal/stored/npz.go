@@ -62,7 +62,7 @@ type memberReader struct {
 
 func (r memberReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
-	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
+	if err != nil && err != io.EOF {
 		// With the bytes, io.ReadFull would drop the error.
 		return 0, damaged(r.name, err)
 	}
