@@ -55,7 +55,7 @@ func (c *cutter) offset() int64 {
 
 // next cuts a block into the memory of out. Its script is empty at the end of both inputs.
 // Rules by label make aligning depend on the headings so far. Unless those are settled, it then returns errUnsettled.
-func (c *cutter) next(out *cut, above headings, settled bool) error {
+func (c *cutter) next(out *cut, above legacy, settled bool) error {
 	out.start = [2]lines.Position{c.feeds[sideA].Position(), c.feeds[sideB].Position()}
 	out.effort, out.script, out.guessed = c.aligner.Effort, out.script[:0], false
 	if c.offset() >= c.alignUntil {

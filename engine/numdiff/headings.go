@@ -36,6 +36,21 @@ type headingChange struct {
 	open, joins bool
 }
 
+// legacy is what a block inherits of the headings before it.
+type legacy struct {
+	headings
+	// open says that the block's first heading would join them. It is kept only under rules by label, where it bears on the verdict.
+	open bool
+}
+
+// start empties the log, but for headings that the block may add to.
+func (log *headingLog) start(from legacy) {
+	*log = (*log)[:0]
+	for i := len(from.headings) - 1; from.open && i >= 0; i-- {
+		*log = append(*log, headingChange{row: -1, line: from.headings[i], open: true, joins: len(*log) > 0})
+	}
+}
+
 // note takes in a line of a that is not blank.
 func (log *headingLog) note(row int, line *numtext.Line) {
 	var last *headingChange

@@ -36,7 +36,7 @@ type checkpoint struct {
 	block
 	size      [2]int
 	endRow    int64
-	inherited headings
+	inherited legacy
 	// has says whether any row is selected by each filter.
 	has [FailingRows + 1]bool
 }
@@ -46,7 +46,7 @@ type loadedBlock struct {
 	index int
 	block
 	tally     tally
-	inherited headings
+	inherited legacy
 }
 
 func (l *liveRows) add(j *job, sums *totals) {
@@ -149,7 +149,7 @@ func (l *liveRows) row(ctx context.Context, index int64) (Row, error) {
 	if err != nil {
 		return Row{}, err
 	}
-	view := blockView{block: &b.block, log: b.tally.headings, inherited: b.inherited, pair: &linePair{rules: l.rules}}
+	view := blockView{block: &b.block, log: b.tally.headings, inherited: b.inherited.headings, pair: &linePair{rules: l.rules}}
 	for raw := range b.from(int(index - b.firstRow)) {
 		return view.render(raw, anyField, liveLineBytes), nil
 	}

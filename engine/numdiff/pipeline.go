@@ -84,7 +84,7 @@ func (p *pipeline) nextJob(ctx context.Context) *job {
 			continue
 		}
 		j := p.free[len(p.free)-1]
-		err := p.cutter.next(&j.cut, p.totals.headings, len(p.queue) == 0)
+		err := p.cutter.next(&j.cut, p.totals.legacy, len(p.queue) == 0)
 		if errors.Is(err, errUnsettled) {
 			p.changed.Wait()
 			continue
@@ -99,13 +99,13 @@ func (p *pipeline) nextJob(ctx context.Context) *job {
 }
 
 func (p *pipeline) hints() hints {
-	return hints{p.totals.worst.floor(), p.totals.likeness, p.totals.headings}
+	return hints{p.totals.worst.floor(), p.totals.likeness, p.totals.legacy}
 }
 
 func (p *pipeline) acceptReady(tallier *tallier) {
 	for p.err == nil && len(p.queue) > 0 && p.queue[0].done {
 		j := p.queue[0]
-		if j.tally.leansOnInherited && !j.hints.inherited.equal(p.totals.headings) {
+		if guess, truth := j.hints.inherited, p.totals.legacy; guess.open != truth.open || (truth.open || j.tally.leansOnInherited) && !guess.equal(truth.headings) {
 			tallier.count(&j.cut, p.hints(), &j.tally)
 		}
 		if p.err = j.tally.err; p.err != nil {

@@ -195,3 +195,16 @@ func TestSavingOnlyAppends(t *testing.T) {
 		t.Error("made a file that is not .toml")
 	}
 }
+
+// Some block ends between a table's names and its units, and the labels must survive that.
+func TestLabelsSurviveABlockThatEndsAmongHeadings(t *testing.T) {
+	side := func(value string) string {
+		return join(generate(1500, func(i int) string { return "Step Loose" + strings.Repeat(" ", 200+i%7) + "\n[s] [K]\n1 " + value }))
+	}
+	numdiff.SetWorkers(t, 3)
+	r := compare(t, side("1.5"), side("1.6"), under("label = 'Loose'; abs = 1"))
+	if r.Verdict != finding.Pass || r.Rules[0].Numbers != 1500 {
+		t.Error(r.Headline)
+	}
+	rowsAgreeWithFigures(t, r)
+}

@@ -98,7 +98,7 @@ func compare(ctx context.Context, r *rules, names [2]string, files [2]*input.Fil
 			live.add(j, sums)
 		}
 		if observe != nil {
-			observe(&blockView{block: &j.block, log: j.tally.headings, inherited: sums.inherited, pair: &sums.pair})
+			observe(&blockView{block: &j.block, log: j.tally.headings, inherited: sums.inherited.headings, pair: &sums.pair})
 		}
 		if env.Progress != nil {
 			env.Progress(progressOf(files))

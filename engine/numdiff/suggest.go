@@ -63,8 +63,8 @@ func Suggest(ctx context.Context, request finding.Request, env engine.Env, path 
 	if err != nil {
 		return finding.Request{}, err
 	}
-	real := proof.looksReal(plan.Real)
-	options.Rules = &Rules{Path: path, Text: sealed(proof.introduction(real) + options.Rules.Text + proof.lastMatchHint(survey.extra)), Suggested: true, LooksReal: real}
+	remaining := proof.looksReal(plan.Real)
+	options.Rules = &Rules{Path: path, Text: sealed(proof.introduction(remaining) + options.Rules.Text + proof.lastMatchHint(survey.extra)), Suggested: true, LooksReal: remaining}
 	suggested, err := NewRequest(request.Inputs[sideA], request.Inputs[sideB], options)
 	suggested.Dir = request.Dir
 	return suggested, err
@@ -93,23 +93,23 @@ func tomlOf(all []*rulebook.Rule) string {
 // looksReal lists what fails, the lines first and then the columns in order. why has what a survey said of those.
 func (t *totals) looksReal(why map[string]string) []string {
 	const most = 8
-	real := t.aboutLines()
-	for i := range real {
-		real[i] += "."
+	remaining := t.aboutLines()
+	for i := range remaining {
+		remaining[i] += "."
 	}
 	failing := slices.DeleteFunc(t.columns.figures(), func(c Column) bool { return c.Failing == 0 })
 	for _, c := range failing[:min(most, len(failing))] {
-		real = append(real, fmt.Sprintf("%s, in %s: %s.", c.Label, finding.Plural(c.Failing, "place"),
+		remaining = append(remaining, fmt.Sprintf("%s, in %s: %s.", c.Label, finding.Plural(c.Failing, "place"),
 			cmp.Or(why[c.Label], "up to "+relative(float64(c.MaxRel))+", on line "+finding.Count(c.WorstLine))))
 	}
 	if more := int64(len(failing) - most); more > 0 {
-		real = append(real, finding.Plural(more, "more column")+".")
+		remaining = append(remaining, finding.Plural(more, "more column")+".")
 	}
-	return real
+	return remaining
 }
 
 // introduction is the comment at the top of a suggested file.
-func (t *totals) introduction(real []string) string {
+func (t *totals) introduction(remaining []string) string {
 	text := rulebook.Comment(fmt.Sprintf("Rules that ulpscope suggested for %s and %s.", t.names[sideA], t.names[sideB])) +
 		rulebook.Comment("Each limit is as tight as this pair allows, so other runs may need more room. Numbers that no rule names must be equal.") + "#\n"
 	switch t.verdict() {
@@ -120,7 +120,7 @@ func (t *totals) introduction(real []string) string {
 	default:
 		text += rulebook.Comment(t.headline())
 	}
-	for _, difference := range real {
+	for _, difference := range remaining {
 		text += strings.ReplaceAll(rulebook.Comment("- "+difference), "\n# ", "\n#   ")
 	}
 	return text + "\n"

@@ -105,8 +105,8 @@ func TestSuggest(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			rules, r := suggested(t, c.sides[0], c.sides[1])
-			real := strings.Join(rules.LooksReal, " ")
-			if !strings.Contains(rules.Text, c.rule) || c.rule == "" && len(r.Rules) > 0 || !strings.Contains(real, c.real) || (r.Verdict == finding.Pass) != (c.real == "") {
+			listed := strings.Join(rules.LooksReal, " ")
+			if !strings.Contains(rules.Text, c.rule) || c.rule == "" && len(r.Rules) > 0 || !strings.Contains(listed, c.real) || (r.Verdict == finding.Pass) != (c.real == "") {
 				t.Errorf("%s under\n%s", r.Verdict, rules.Text)
 			}
 		})

@@ -89,14 +89,15 @@ type hints struct {
 	likeness likeness
 	// inherited is a guess at the headings where the block starts. If it is wrong
 	// and the tally leans on it, the block is counted again.
-	inherited headings
+	inherited legacy
 }
 
 // count tallies c into the memory of out.
 func (t *tallier) count(c *cut, hints hints, out *tally) {
 	*out = tally{rows: out.rows[:0], worst: out.worst[:0], layouts: out.layouts[:0], headings: out.headings[:0], uses: out.uses[:0]}
 	out.uses = append(out.uses, make([]RuleUse, len(t.clauses))...)
-	t.above, t.aboveChanges = hints.inherited, 0
+	t.above, t.aboveChanges = hints.inherited.headings, 0
+	out.headings.start(hints.inherited)
 	t.tally, t.guessed, t.floor, t.text = out, c.guessed, hints.floor, c.text
 	t.row = rawRow{line: [2]int64{c.start[sideA].Line + 1, c.start[sideB].Line + 1}}
 	t.known.reset()

@@ -112,8 +112,9 @@ type alignment struct {
 }
 
 // restart gets ready for a block after a line of a, with the headings in force there.
-func (al *alignment) restart(line int64, inherited headings) {
-	al.inherited, al.log, al.readBytes, al.readLine = inherited, al.log[:0], 0, line
+func (al *alignment) restart(line int64, inherited legacy) {
+	al.inherited, al.readBytes, al.readLine = inherited.headings, 0, line
+	al.log.start(inherited)
 }
 
 // Scan implements align.Rules.

@@ -31,9 +31,9 @@ type totals struct {
 	firstNaN       int64
 
 	shifts shiftDetector
-	// headings are those in force at the end of the last block, and inherited those at its start.
-	headings, inherited headings
-	pair                linePair
+	// legacy has the headings in force at the end of the last block, and inherited those at its start.
+	legacy, inherited legacy
+	pair              linePair
 }
 
 func newTotals(r *rules, names [2]string, keep int) *totals {
@@ -61,15 +61,15 @@ func (t *totals) accept(j *job) bool {
 	t.likeness.merge(&found.likeness)
 	t.maxUsed = max(t.maxUsed, found.maxUsed)
 	t.firstNaN = earliest(t.firstNaN, found.firstNaN)
-	t.inherited = t.headings
+	t.inherited = t.legacy
 	for _, l := range found.layouts {
-		t.columns.add(l, found.headings.after(l.headingChanges, t.inherited), t.rules.comma[sideA])
+		t.columns.add(l, found.headings.after(l.headingChanges, t.inherited.headings), t.rules.comma[sideA])
 	}
 	if t.firstNonFinite == nil && found.firstNonFinite.layout != nil {
 		t.firstNonFinite = new(found.firstNonFinite.locate(&j.block))
 	}
 
-	view := &blockView{block: &j.block, log: found.headings, inherited: t.inherited, pair: &t.pair}
+	view := &blockView{block: &j.block, log: found.headings, inherited: t.inherited.headings, pair: &t.pair}
 	t.worst.add(found.worst, view)
 	t.quote(found.rows, view)
 	t.quoteColumns(found.rows, view)
@@ -81,7 +81,7 @@ func (t *totals) accept(j *job) bool {
 
 func (t *totals) advance(j *job) {
 	if log := j.tally.headings; len(log) > 0 {
-		t.headings = log.after(len(log), nil).clone()
+		t.legacy = legacy{log.after(len(log), nil).clone(), t.rules.byLabel && log[len(log)-1].open}
 	}
 	for _, step := range j.script {
 		t.rows += int64(step.Count)

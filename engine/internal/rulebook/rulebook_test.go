@@ -135,6 +135,7 @@ func TestGlobsAndLabels(t *testing.T) {
 
 func FuzzShortcutsKeepTheMeaning(f *testing.F) {
 	f.Add(`(?i)time|^a+b`, "TIME 1")
+	f.Add("", "\xef\xef0\u00a0x")
 	f.Add(`(ab|cd*)e?`, "  12 c: x=-1.5 (\xff)")
 	f.Fuzz(func(t *testing.T, pattern, line string) {
 		if p, err := Compile(pattern); err == nil && p.Finds([]byte(line)) != p.MatchString(line) {

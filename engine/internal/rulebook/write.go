@@ -156,10 +156,10 @@ func numeral(text string) string {
 // this one, whatever their numbers. A line without words stands for itself.
 func LinesLike(line string) string {
 	const enoughWords = 4
-	line = strings.ToValidUTF8(line, "\uFFFD") // which matches any byte that is not UTF-8
+	line = string([]rune(line)) // U+FFFD for each byte that is not UTF-8, which it matches
 	var parts []string
 	words, end := 0, 0
-	for _, field := range strings.Fields(line) {
+	for _, field := range fieldsOf(line) {
 		digit := strings.IndexFunc(field, unicode.IsDigit)
 		fixed, rest := field, ""
 		if digit >= 0 {
@@ -173,7 +173,12 @@ func LinesLike(line string) string {
 		}
 	}
 	if words == 0 {
-		return `^\s*` + strings.Join(strings.Fields(regexp.QuoteMeta(line)), `\s+`) + `\s*$`
+		return `^\s*` + strings.Join(fieldsOf(regexp.QuoteMeta(line)), `\s+`) + `\s*$`
 	}
 	return `^\s*` + strings.Join(parts[:end], `\s+`)
+}
+
+// fieldsOf splits at what \s matches, which a no-break space is not.
+func fieldsOf(line string) []string {
+	return strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\n\f\r", r) })
 }
