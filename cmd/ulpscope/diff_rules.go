@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ulpscope/ulpscope/engine"
+	"github.com/ulpscope/ulpscope/engine/arrays"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
@@ -131,6 +134,9 @@ func (a *app) analyseDiff(cmd *cobra.Command, flags ruleFlags, request finding.R
 func suggestRules(ctx context.Context, request finding.Request, inputs *input.Set, path string, stderr io.Writer, quiet bool) (finding.Request, error) {
 	progress := newProgressLine(stderr, !quiet && isTerminal(stderr))
 	defer progress.clear()
+	if refined, err := arrays.FromDiff(ctx, request, inputs); err != nil || refined.Kind != numdiff.Kind {
+		return request, cmp.Or(err, errors.New("--suggest works on two texts, and these are arrays"))
+	}
 	request, err := numdiff.Suggest(ctx, request, engine.Env{Inputs: inputs, Progress: progress.advance}, path)
 	if err != nil {
 		return request, err

@@ -309,5 +309,8 @@ func (p *pane) rulesHelp() (group panes.KeyGroup, hints []key.Binding) {
 	k := p.keys.ruleKeys
 	group = panes.KeyGroup{Title: "Rules", Bindings: []key.Binding{k.ignore, k.ignoreLines, k.loosen, k.undo, k.write, k.reread}}
 	k.write.SetEnabled(p.options.Rules != nil && len(p.options.Rules.Added) > 0)
+	if p.view == summaryView || p.view == errorView {
+		return group, []key.Binding{k.write}
+	}
 	return group, []key.Binding{k.write, panes.Legend("-", "ignore"), panes.Legend("+", "loosen")}
 }
