@@ -98,7 +98,7 @@ func isMostlyNumbers(line string) bool {
 // isUnits reports whether a row has no number, and some cell that is written as only a unit is: -, [m] or (kg).
 func isUnits(fields []string) bool {
 	return !slices.ContainsFunc(fields, isNumber) && slices.ContainsFunc(fields, func(field string) bool {
-		bracketed := len(field) > 1 && strings.Contains("[] ()", field[:1]+field[len(field)-1:])
+		bracketed := len(field) > 1 && slices.Contains([]string{"[]", "()"}, field[:1]+field[len(field)-1:])
 		return field == "-" || bracketed && strings.ContainsFunc(field, func(r rune) bool { return r == '%' || r == '-' || unicode.IsLetter(r) })
 	})
 }
