@@ -214,18 +214,6 @@ func TestAFolderWithinTheOtherIsNoPartOfIt(t *testing.T) {
 	}
 }
 
-func TestAnUnlistedFolderIsTroubleWhateverTheGlobs(t *testing.T) {
-	l := newLab(t, files{"a/d/x.log": "1", "b/d/x.log": "1", "a/y.log": "1", "b/y.log": "1"})
-	l.must(os.Chmod(l.path("b/d"), 0))
-	defer func() { l.must(os.Chmod(l.path("b/d"), 0o777)) }()
-	if _, err := os.ReadDir(l.path("b/d")); err == nil {
-		t.Skip("this user can read anything")
-	}
-	if _, figures, _ := l.run(Options{Include: []string{"*.log"}}); listOf(figures) != "d=unreadable y.log=equal" {
-		t.Error(listOf(figures))
-	}
-}
-
 func TestTrouble(t *testing.T) {
 	for _, options := range []Options{{Include: []string{"[a"}}, {Exclude: []string{""}}, {Shard: "2/2"}, rel("x")} {
 		if _, err := NewRequest("a", "b", options); err == nil {

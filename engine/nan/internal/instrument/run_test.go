@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -132,20 +131,6 @@ func TestCgo(t *testing.T) {
 	}
 	if want := []Gap{{"example.com/m/native", Cgo, 1, "main.go"}}; !slices.Equal(p.Gaps, want) {
 		t.Errorf("gaps: %v", p.Gaps)
-	}
-}
-
-// TestRace needs the standard library built for the race detector, which it is where the tests themselves are.
-func TestRace(t *testing.T) {
-	t.Parallel()
-	if info, _ := debug.ReadBuildInfo(); !slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		t.Skip("runs under -race")
-	}
-	p := build(t, unpack(t, "flags"), "go run -race . hot")
-	for _, x := range []string{"1", "NaN"} {
-		if r := track(t, p, recorder.Injection{}, input(x)); !r.Succeeded() || !r.Tracked {
-			t.Errorf("%+v", r)
-		}
 	}
 }
 

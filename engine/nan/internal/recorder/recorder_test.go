@@ -99,12 +99,15 @@ func TestRareCallerOfABusySiteIsSeen(t *testing.T) {
 
 const childEvents = 4 * 25001
 
-// TestChild is the program that the other tests track.
-func TestChild(t *testing.T) {
-	ending := os.Getenv("RECORDER_TEST_ENDING")
-	if ending == "" {
-		t.Skip("is run by other tests")
+func TestMain(m *testing.M) {
+	if ending := os.Getenv("RECORDER_TEST_ENDING"); ending != "" {
+		child(ending)
 	}
+	m.Run()
+}
+
+// child is the program that the tests track. It never returns.
+func child(ending string) {
 	r, hot := Default(), here("<")
 	r.Float(here("*"), 6, float64(len(ending)), 3)
 	var group sync.WaitGroup
@@ -135,7 +138,7 @@ func runChildren(t *testing.T, c Config, endings ...string) (log []Record, misma
 	}
 	var group sync.WaitGroup
 	for _, ending := range endings {
-		cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestChild$")
+		cmd := exec.CommandContext(t.Context(), os.Args[0])
 		cmd.Env = append(append(os.Environ(), c.Environ()...), "RECORDER_TEST_ENDING="+ending)
 		out, err := cmd.StdoutPipe()
 		if err != nil || cmd.Start() != nil {
