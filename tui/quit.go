@@ -16,6 +16,8 @@ type leaving struct {
 	next string
 	// discard drops the unsaved notes, where they would otherwise be kept for recovery.
 	discard bool
+	// pastRules is set once the question about unsaved rules has been answered.
+	pastRules bool
 }
 
 // quit closes the overlay if there is one, and otherwise the workbench.
@@ -35,15 +37,19 @@ func (m *model) leave(next string) tea.Cmd {
 	return m.leaveIfReady()
 }
 
-// leaveIfReady quits once nothing is being written, asking first if notes are unsaved.
+// leaveIfReady quits once nothing is being written, asking first if rules or notes are unsaved.
 func (m *model) leaveIfReady() tea.Cmd {
 	if !m.leaving.waiting || m.writes > 0 {
 		return nil
 	}
+	next := m.leaving.next
+	if rules := m.unsavedRules(); rules != nil && !m.leaving.pastRules {
+		m.leaving = leaving{}
+		return m.askAboutRules(rules, next)
+	}
 	if !m.hub.store.Unsaved() {
 		return tea.Quit
 	}
-	next := m.leaving.next
 	m.leaving = leaving{}
 	quit := func(discard bool) tea.Cmd {
 		m.leaving = leaving{next: next, discard: discard}
@@ -59,7 +65,7 @@ func (m *model) leaveIfReady() tea.Cmd {
 		})
 	}
 	return m.ask(&widget.Question{Text: "Your marks and notes are not saved.", Answers: []widget.Answer{
-		{Key: panes.Bind("s", "save", "s"), Do: func() tea.Cmd { return m.askToSave(func() tea.Cmd { return m.leave(next) }) }},
+		{Key: panes.Bind("s", "save", "s"), Do: func() tea.Cmd { return m.askToSave(func() tea.Cmd { return m.leavePastRules(next) }) }},
 		{Key: panes.Bind("k", "keep for recovery", "k", "ctrl+c"), Do: keep},
 		{Key: panes.Bind("d", "discard", "d"), Do: func() tea.Cmd { return quit(true) }},
 		{Key: panes.Bind("Esc", "stay", "esc")},

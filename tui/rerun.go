@@ -11,6 +11,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/sessions"
 	"github.com/ulpscope/ulpscope/tui/internal/widget"
 )
@@ -39,6 +40,8 @@ func (m *model) rerun() tea.Cmd {
 	return inBackground(func() rerunPlan {
 		if stored.Finding != nil {
 			plan.task, plan.err = hub.reopen(hub.ctx, stored, plan.request)
+		} else { // a session keeps its own rules, since the file here may be another
+			plan.request, plan.err = numdiff.WithFreshRules(hub.ctx, plan.request)
 		}
 		for _, name := range plan.request.Inputs {
 			if input.IsRemote(plan.request.Dir, name) {

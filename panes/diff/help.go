@@ -15,7 +15,7 @@ func (p *pane) Help() panes.Help {
 	help := p.viewHelp()
 	if group, hints := p.rulesHelp(); p.canRerun && p.inspector == nil {
 		after := 1 + slices.IndexFunc(help.Hints, func(b key.Binding) bool { return b.Help() == p.keys.tolerance.Help() })
-		// Unsaved rules are lost on leaving, so the key that saves them comes first.
+		// While there are unsaved rules, the key that saves them comes first.
 		help.Groups, help.Hints = append(help.Groups, group), slices.Concat(hints[:1], help.Hints[:after], hints[1:], help.Hints[after:])
 	}
 	return help
