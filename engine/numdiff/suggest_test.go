@@ -94,6 +94,28 @@ func TestSuggest(t *testing.T) {
 		"a jump":               {series(full, smooth, except(100, 200, 1+1e-6)), "rel = ", "x, in 100 places"},
 		"a bias":               {series(full, smooth, except(0, 200, 1+1e-6)), "", "always the same way"},
 		"growth":               {series(full, smooth, func(i, x, _ float64) float64 { return x * (1 + math.Pow(1.17, i)*1e-15) }), "", "x, in 200 places"},
+		"a spike":              {series(full, smooth, except(50, 50, 1+1e-9)), "rel = ", "x, in 1 place"},
+		"a factor, both signs": {series(full, math.Sin, except(0, 200, 1+1e-6)), "", "always the same way"},
+		"an offset":            {series(full, math.Cos, func(_, x, _ float64) float64 { return x + 1e-8 }), "", "always the same way"},
+		"a drift":              {series(full, smooth, func(i, x, _ float64) float64 { return x * (1 + 2e-8*i) }), "", "always the same way"},
+		"all last digits":      {series("%.2f", smooth, func(_, x, _ float64) float64 { return x + 0.01 }), "", "always the same way"},
+		"one repeated flip":    {series("%.5f", func(float64) float64 { return 1.5 }, func(_, x, _ float64) float64 { return x + 1e-5 }), "last_digit = 1", ""},
+		"a doubled tail":       {series(full, func(i float64) float64 { return math.Exp(-i / 4) }, except(100, 200, 2)), "rel = ", "x, in 100 places"},
+		"five among equals": {series(full, smooth, func(i, x, _ float64) float64 {
+			if int(i)%40 == 0 {
+				return x * (1 + 1e-8)
+			}
+			return x
+		}), "", "other values are equal"},
+		"a faint shift":        {[2]string{series(full, smooth, noisy(0))[0] + "y 1.0000000000000002\n", series(full, smooth, except(0, 200, 1+1e-10))[1] + "y 1.0000000000000004\n"}, "ulps = ", "always the same way"},
+		"a lone energy":        {[2]string{"d 0.81\nE -76.026765673120\n", "d 0.81\nE -76.026865673120\n"}, "", "E, in 1 place"},
+		"a setting":            {[2]string{"dt = 0.101\nE 1.5\n", "dt = 0.102\nE 1.5\n"}, "", "changed setting"},
+		"a worse error":        {[2]string{"E 76.5\nL2 error 1.2e-14\n", "E 76.5\nL2 error 8.1e-10\n"}, "", "L2 error"},
+		"vortex cores":         {[2]string{"E 1.5\nVortex cores 4\n", "E 1.5\nVortex cores 5\n"}, "", "whole numbers"},
+		"machine's cores":      {[2]string{"E 1.5\nNumber of cores 4\n", "E 1.5\nNumber of cores 5\n"}, "ignore = true", ""},
+		"t in seconds":         {[2]string{"E 1.5\nStep done, t = 1.5 s\n", "E 1.5\nStep done, t = 2.5 s\n"}, "", "t, in 1 place"},
+		"a model's date":       {[2]string{"E 1.5\nModel date 2001-01-05\n", "E 1.5\nModel date 2001-01-06\n"}, "", "differs in text"},
+		"a shell's time":       {[2]string{"E 1.5\nreal\t0m1.234s\n", "E 1.5\nreal\t1m2.034s\n"}, "real", ""},
 		"small units":          {series(full, func(i float64) float64 { return 1e-30 * smooth(i) }, noisy(0.3)), "", "x, in 200 places"},
 		"beside a huge value":  {[2]string{"x 1e18\nx 1.5\nx 2.5\n", "x 1e18\nx 1.9\nx 2.5\n"}, "", "1.5 against 1.9"},
 		"a count":              {[2]string{"cells 12345678\n", "cells 12345679\n"}, "", "whole numbers"},

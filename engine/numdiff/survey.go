@@ -104,7 +104,7 @@ func (r *rules) measure(a, b number) suggest.Pair {
 		return pair
 	}
 	pair.Abs, pair.Rel, pair.Size, pair.LastDigits = j.Abs, j.Rel, j.Size, j.lastDigits
-	pair.Higher, pair.Crosses = b.Approx() > a.Approx(), j.Rel >= 1
+	pair.Higher, pair.Larger, pair.Crosses = b.Approx() > a.Approx(), math.Abs(b.Approx()) > math.Abs(a.Approx()), j.Rel >= 1
 	in64, in32 := suggest.FewULPs(j.Rel)
 	// Any seven digits could be a float32's, so it takes more to show that one was printed.
 	const telling = 1e7

@@ -28,6 +28,7 @@ var dateForms = [...]string{
 	`(` + day + `,? +)?\b\d{1,2}[- ]?` + month + `[- ]?\d{2,4}\b`,
 	`(` + day + `,? +)?` + month + ` +\d{1,2},? \d{4}\b`,
 	`\b` + clock + `( [AP]M)?`,
+	`\b(\d+h)?\d+m\d+([.,]\d+)?s\b`, // as shells and Go print a duration
 }
 
 // dates gathers the lines whose text differs only in dates and times.
@@ -71,6 +72,9 @@ func (s *Survey) AddMismatch(line int64, a, b []byte) {
 	}
 	for i, example := range found {
 		before, _, _ := strings.Cut(string(a), example.A)
+		if w := wordsOf(before); w.has("model simulated forecast valid") && w.only("model simulated forecast valid current date time at is") {
+			continue // the simulation's own calendar is a result
+		}
 		d.forms[i].add(example, before)
 	}
 }

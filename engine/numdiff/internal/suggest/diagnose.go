@@ -56,6 +56,8 @@ func (s *Survey) diagnose(columns []*Column) []*diagnosis {
 		all[i] = d
 	}
 	s.findLoners(all)
+	findSettings(all)
+	findFaintShifts(all)
 	for _, d := range all {
 		d.settle()
 	}
@@ -66,14 +68,14 @@ func (s *Survey) diagnose(columns []*Column) []*diagnosis {
 func areTruncated(columns []*Column) bool {
 	const many = 20
 	var off cells
-	var count, higher, lower int64
+	var count int64
 	for _, c := range columns {
 		if integers, _ := c.sorted().split(func(k *cell) bool { return k.integers }); integers != nil {
-			off, count, higher, lower = append(off, integers...), count+c.count, higher+c.higher, lower+c.lower
+			off, count = append(off, integers...), count+c.count
 		}
 	}
 	sum := off.total()
-	return sum.count >= many && sum.abs == 1 && sum.rel <= lastDigitRel && 2*sum.count < count && min(higher, lower) > 0
+	return sum.count >= many && sum.abs == 1 && sum.rel <= lastDigitRel && 2*sum.count < count && 0 < sum.higher && sum.higher < sum.count
 }
 
 // isAllNoise reports a column of what should be zeros: tiny, and mostly without
@@ -83,11 +85,16 @@ func (c *Column) isAllNoise(largestInFile float64) bool {
 	all := c.sorted()
 	apart, _ := all.split(func(k *cell) bool { return k.rel > 0.01 })
 	limit := tiny
-	if wordsOf(c.label).has("error err residual resid difference diff defect") {
+	// An error that has grown a hundredfold, to well above rounding, is no longer noise.
+	if c.isError() && !slices.ContainsFunc(all, func(k *cell) bool { return k.rel > 0.99 && k.abs > 10*tiny }) {
 		limit = tinyError
 	}
 	return c.maxSize < limit && c.maxSize < 1e-8*largestInFile && (c.maxSize > belowRounding || c.crossings > 0) &&
 		2*apart.total().count > all.total().count
+}
+
+func (c *Column) isError() bool {
+	return wordsOf(c.label).has("error err residual resid difference diff defect")
 }
 
 // sort divides differences among the floor, the limits and what looks real.
@@ -105,48 +112,8 @@ func (d *diagnosis) sort(all cells) {
 	// Where all 17 digits are printed, the last is no coarser than a ULP, which says more.
 	d.lastDigit, all = all.split(func(k *cell) bool { return inLastDigit(k) && k.ulps64 > fewULPs })
 	d.relative, d.real = all.split(func(k *cell) bool { return k.rel <= noiseRel })
-
-	const leap, bulk = 1e5, 5
-	if below, above := splitAtGap(d.relative, leap); below.total().count >= bulk {
-		d.relative, d.real, d.doubt = below, append(above, d.real...), "far above the column's other errors"
-	}
-	const enough, steady = 12, 10
-	sum := d.relative.total()
-	if min(d.higher, d.lower) == 0 && sum.count >= enough && sum.minRel > 1e-9 && sum.rel < steady*sum.minRel && sum.lastDigits > 100 {
-		d.relative, d.real, d.doubt = nil, append(d.relative, d.real...), "always the same way, by about as much"
-	}
-}
-
-// splitAtGap cuts cells at the last place where the error leaps by a factor. With no such place, below is empty.
-func splitAtGap(all cells, factor float64) (below, above cells) {
-	for i := len(all) - 1; i > 0; i-- {
-		if all[i].minRel > factor*all[i-1].rel {
-			return slices.Clip(all[:i]), slices.Clone(all[i:])
-		}
-	}
-	return nil, all
-}
-
-// findLoners takes for real a few differences that are far above all others in the file.
-func (s *Survey) findLoners(all []*diagnosis) {
-	const gap, few, crowd = 1e4, 3, 20
-	var relative cells
-	for _, d := range all {
-		if d.real == nil {
-			relative = append(relative, d.relative...)
-		}
-	}
-	below, above := splitAtGap(sortCells(relative), gap)
-	top := above.total()
-	standsOut := below.total().count >= crowd || top.minRel > 1e-7 && s.fractions >= crowd
-	if !standsOut || top.count > few || top.lastDigits <= 1000 || top.ulps32 <= fewULPs {
-		return
-	}
-	for _, d := range all {
-		if loners, others := d.relative.split(func(k *cell) bool { return slices.Contains(above, k) }); loners != nil {
-			d.relative, d.real, d.doubt = others, append(loners, d.real...), "far above any other error in the file"
-		}
-	}
+	d.findLeap()
+	d.findShift(ordinary.total().abs)
 }
 
 // settle drops what needs no limit of its own, and all limits where small errors are just the start of large ones.

@@ -36,8 +36,17 @@ func (w words) has(choices string) bool {
 	return slices.ContainsFunc(strings.Fields(choices), func(choice string) bool { return slices.Contains(w, choice) })
 }
 
+func (w words) only(choices string) bool {
+	return !slices.ContainsFunc(w, func(word string) bool { return !words{word}.has(choices) })
+}
+
 const (
-	processWords = "mpi procs nprocs processes processors ranks threads nthreads cores cpus gpus pid"
+	// modelWords mark a time that may be the simulation's own.
+	modelWords = "model simulation simulated sim physical"
+	// vagueWords count things in the sciences too, so they need plainWords, and nothing else, around them.
+	vagueWords   = "processes ranks cores"
+	plainWords   = "n no num number of total available used using use running run on with cpu physical logical parallel worker "
+	processWords = "mpi procs nprocs processors threads nthreads cpus gpus pid"
 	timeUnits    = "s sec secs second seconds ms msec us µs min minutes"
 )
 
@@ -54,19 +63,22 @@ func Roles(line *numtext.Line, labels []string, byLabel func(string) Role, previ
 	for i, label := range labels {
 		named, unit := wordsOf(label), unitOf(line, i)
 		// In "4 procs for 300 steps", the word before 300 is the unit of 4.
-		isCounted := unit.has(processWords) || named.has(processWords) && !named.has("per") && !unitBefore.has(processWords)
+		isCounted := unit.has(processWords) || unit.has(vagueWords) && (all.has("on using running "+processWords) || all.only(plainWords+vagueWords)) ||
+			(named.has(processWords) || named.has(vagueWords) && named.only(plainWords+vagueWords)) && !named.has("per") && !unitBefore.has(processWords+" "+vagueWords)
 		switch {
 		case isCounted && line.Numbers[i].Integer:
 			roles[i] = Processes
+		case byLabel(label) == Timing && named.has(modelWords) && !named.has("cpu wall walltime wallclock took"):
+			roles[i] = BareTime
 		case byLabel(label) != Result:
 			roles[i] = byLabel(label)
 		case unit.has("kb mb gb kib mib gib kbytes mbytes gbytes") && all.has("memory mem heap rss peak allocated"):
 			roles[i] = Memory
-		case unit.has("ns/day hours/ns timesteps/s steps/s it/s"), unit.has(timeUnits) && all.has("finished completed done elapsed wall cpu took"):
+		case unit.has("ns/day hours/ns timesteps/s steps/s it/s"), unit.has(timeUnits) && all.has("finished completed done elapsed wall cpu took") && !named.has("t dt"):
 			roles[i] = Timing
 		case shared:
 			roles[i] = PerProcess
-		case named.has("time") && !slices.ContainsFunc(named, func(word string) bool { return !words{word}.has("time total " + timeUnits) }):
+		case named.has("time") && named.only("time total "+timeUnits):
 			roles[i] = BareTime
 		}
 		unitBefore = unit

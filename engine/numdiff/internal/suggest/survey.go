@@ -32,10 +32,12 @@ type Column struct {
 	sizes   map[int]int64
 	maxSize float64
 	cells   map[cellKey]*cell
-	// higher and lower count the finite differences by where b is, and crossings those around zero.
-	higher, lower, crossings int64
-	nonFinite                int64
-	firstNonFinite           Example
+	// crossings counts the differences around zero.
+	crossings      int64
+	nonFinite      int64
+	firstNonFinite Example
+	// last is the latest pair that differed.
+	last Pair
 	// roles has a bit for each role that the label has had, and differingRoles for those where it differed.
 	roles, differingRoles uint8
 	// line is the first on which it differed.
@@ -49,8 +51,9 @@ type Pair struct {
 	LastDigits float64
 	// ULPs64 and ULPs32 are +Inf unless the pair is a few ULPs apart in that format.
 	ULPs64, ULPs32 float64
-	// Integers says that both are, Higher that b is, and Crosses that zero is one of them or between them.
-	Integers, Higher, Crosses bool
+	// Integers says that both are, Higher that b is, Larger that b is further from
+	// zero, and Crosses that zero is one of them or between them.
+	Integers, Higher, Larger, Crosses bool
 }
 
 // Example is a pair as printed, and its line in a.
@@ -62,11 +65,13 @@ type Example struct {
 // cell gathers differences of about one size, in values of about one size.
 type cell struct {
 	cellKey
-	count                      int64
-	abs, rel, minRel           float64
-	lastDigits, ulps64, ulps32 float64
-	firstLine                  int64
-	worst                      Example
+	// Of the count pairs, b is above a in higher, and further from zero in larger.
+	// fresh leaves out those that repeat the column's last difference.
+	count, higher, larger, fresh int64
+	abs, rel, minRel             float64
+	lastDigits, ulps64, ulps32   float64
+	firstLine                    int64
+	worst                        Example
 }
 
 type cellKey struct {
@@ -127,11 +132,6 @@ func (s *Survey) Add(c *Column, role Role, p *Pair, quote func() (Example, []byt
 }
 
 func (c *Column) addFinite(p *Pair, quote func() (Example, []byte)) {
-	if p.Higher {
-		c.higher++
-	} else {
-		c.lower++
-	}
 	if p.Crosses {
 		c.crossings++
 	}
@@ -144,6 +144,15 @@ func (c *Column) addFinite(p *Pair, quote func() (Example, []byte)) {
 	if k.count++; p.Rel > k.rel {
 		k.worst, _ = quote()
 		k.firstLine = cmp.Or(k.firstLine, k.worst.Line)
+	}
+	if p.Higher {
+		k.higher++
+	}
+	if p.Larger {
+		k.larger++
+	}
+	if *p != c.last {
+		k.fresh, c.last = k.fresh+1, *p
 	}
 	k.abs, k.rel, k.minRel = max(k.abs, p.Abs), max(k.rel, p.Rel), min(k.minRel, p.Rel)
 	k.lastDigits, k.ulps64, k.ulps32 = max(k.lastDigits, p.LastDigits), max(k.ulps64, p.ULPs64), max(k.ulps32, p.ULPs32)
@@ -180,7 +189,7 @@ func (all cells) total() cell {
 		if k.rel > sum.rel {
 			sum.worst = k.worst
 		}
-		sum.count += k.count
+		sum.count, sum.higher, sum.larger, sum.fresh = sum.count+k.count, sum.higher+k.higher, sum.larger+k.larger, sum.fresh+k.fresh
 		sum.abs, sum.rel, sum.minRel = max(sum.abs, k.abs), max(sum.rel, k.rel), min(sum.minRel, k.minRel)
 		sum.lastDigits, sum.ulps64, sum.ulps32 = max(sum.lastDigits, k.lastDigits), max(sum.ulps64, k.ulps64), max(sum.ulps32, k.ulps32)
 		sum.firstLine = min(sum.firstLine, k.firstLine)
@@ -190,6 +199,12 @@ func (all cells) total() cell {
 
 // with merges more cells into k.
 func (k *cell) with(more cells) cell { return append(cells{k}, more...).total() }
+
+// isOneWay reports many differences, of which all but 2% have b higher, or lower, or further from zero, or nearer.
+func (k *cell) isOneWay() bool {
+	const enough = 12
+	return k.count >= enough && 50*min(k.higher, k.count-k.higher, k.larger, k.count-k.larger) <= k.count
+}
 
 // size is about that of the values in the cell.
 func (k *cell) size() float64 { return k.abs / k.rel }
