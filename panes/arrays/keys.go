@@ -122,7 +122,7 @@ func (p *pane) actInView(input tea.Msg) {
 	case p.inspector != nil:
 		p.actOnInspector(input)
 	case turn != 0:
-		p.open(page.TurnView(p.views(), p.view, turn))
+		p.open(page.Turn(p.views(), p.view, turn))
 	case press.Is(input, k.Filter):
 		p.least = map[finding.Status]finding.Status{finding.Neutral: finding.Tolerated, finding.Tolerated: finding.Failing}[p.least]
 		p.view = elementsView

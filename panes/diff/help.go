@@ -68,7 +68,7 @@ func (p *pane) linesHints(next, tolerance key.Binding) []key.Binding {
 	}
 	back.SetEnabled(p.back != "")
 	search := k.Search
-	if p.pattern != nil {
+	if p.search.Pattern != nil {
 		search = k.NextMatch
 	}
 	return []key.Binding{back, next, k.View, enter, tolerance, k.Filter, search, k.line, panes.Legend("w", "layout")}

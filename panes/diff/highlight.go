@@ -61,7 +61,7 @@ func (p *pane) drawText(r *row, side, pair, width int) styled.Line {
 			strokes = p.strokeSpan(strokes, r, side, i, i == pair)
 		}
 	}
-	if p.pattern != nil {
+	if p.search.Pattern != nil {
 		strokes = append(strokes, p.matchStrokes(s.matches)...)
 	}
 	line := s.paint(base, strokes, offset, width)

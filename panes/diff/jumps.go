@@ -186,9 +186,9 @@ func (p *pane) notifyNoMore(what string, direction numdiff.Direction) {
 	p.notify("No " + what + " " + where + ".")
 }
 
-// search goes to the next row beyond from that matches, round the end of the file if need be.
-func (p *pane) search(from int64, direction numdiff.Direction) {
-	pattern := p.pattern
+// searchLines goes to the next row beyond from that matches, round the end of the file if need be.
+func (p *pane) searchLines(from int64, direction numdiff.Direction) {
+	pattern := p.search.Pattern
 	locate := func(ctx context.Context, s source) (int64, bool, error) {
 		row, found, err := s.Search(ctx, from, direction, pattern)
 		if found || err != nil {
@@ -219,7 +219,7 @@ func (p *pane) notifyNoMatch() {
 	case p.growing(p.source):
 		where = " so far"
 	}
-	p.notify("No match for “" + p.query + "”" + where + ".")
+	p.notify("No match for “" + p.search.Query() + "”" + where + ".")
 }
 
 // refold reads the window again under a new filter or set of folds, with the cursor kept still.

@@ -78,7 +78,8 @@ func (p *pane) actOnRequest(input tea.Msg) bool {
 	case toleranceMsg:
 		p.send(panes.Rerun(input.request))
 	case search.Msg:
-		p.query, p.pattern, p.inspector = input.Query, input.Pattern, nil
+		p.search.Start(input)
+		p.inspector = nil
 		p.findMatch(numdiff.Forward, true)
 	default:
 		return false
@@ -97,7 +98,7 @@ func (p *pane) setView(v view) {
 
 // CanGoBack reports whether Esc has a use, for a pane that holds this one.
 func (p *pane) CanGoBack() bool {
-	return p.inspector != nil || p.view != linesView || p.back != "" || p.pattern != nil || p.traffic.Trip != nil && p.traffic.Trip.Searching
+	return p.inspector != nil || p.view != linesView || p.back != "" || p.search.Pattern != nil || p.traffic.Trip != nil && p.traffic.Trip.Searching
 }
 
 func (p *pane) goBack() {
@@ -107,7 +108,7 @@ func (p *pane) goBack() {
 	case p.back != "":
 		p.view, p.back = p.back, ""
 	default:
-		p.pattern = nil
+		p.search.Pattern = nil
 	}
 }
 
@@ -121,14 +122,11 @@ func direction(pressed tea.KeyPressMsg, forward, backward key.Binding) (numdiff.
 
 // findMatch searches the open list, or else the lines. A fresh search starts with the cursor's own row.
 func (p *pane) findMatch(way numdiff.Direction, fresh bool) {
-	if p.query == "" {
+	if !p.search.Resume() {
 		if !fresh {
 			p.notify(search.NoQuery)
 		}
 		return
-	}
-	if p.pattern == nil {
-		p.pattern, _ = search.Compile(p.query) // it compiled when it was typed
 	}
 	skip := 0
 	if fresh {
@@ -139,7 +137,7 @@ func (p *pane) findMatch(way numdiff.Direction, fresh bool) {
 		p.searchListing(p.listing().cursor.Index-skip, way)
 	case p.source != nil:
 		p.showLines()
-		p.search(p.lines.row-int64(skip), way)
+		p.searchLines(p.lines.row-int64(skip), way)
 	}
 }
 

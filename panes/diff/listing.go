@@ -78,7 +78,7 @@ func (p *pane) buildWorst() {
 	}, rows)
 	table.Paint = func(row, column int, text string, width int) styled.Line {
 		e := entries[row]
-		if (column == aColumn || column == bColumn) && (p.pattern == nil || !p.pattern.MatchString(text)) {
+		if (column == aColumn || column == bColumn) && (p.search.Pattern == nil || !p.search.Pattern.MatchString(text)) {
 			return p.drawNumber(e.pair.Difference, e.status, column-aColumn, width)
 		}
 		return p.drawCell(e, column, text)
@@ -130,10 +130,10 @@ func (p *pane) drawCell(e entry, column int, text string) styled.Line {
 	switch {
 	case column == 0:
 		return p.pens.Glyph(e.status)
-	case p.pattern == nil && e.column.Aside != "":
+	case p.search.Pattern == nil && e.column.Aside != "":
 		return styled.Text(p.pens.Muted, text)
-	case p.pattern != nil:
-		return styled.Paint(text, styled.Plain, p.matchStrokes(p.pattern.FindAllStringIndex(text, -1)))
+	case p.search.Pattern != nil:
+		return styled.Paint(text, styled.Plain, p.matchStrokes(p.search.Pattern.FindAllStringIndex(text, -1)))
 	default:
 		return styled.Text(styled.Plain, text)
 	}
@@ -236,7 +236,7 @@ func (p *pane) searchListing(from int, way numdiff.Direction) {
 	l := p.listing()
 	length := len(l.entries)
 	for steps := 1; steps <= length; steps++ {
-		if i := (from + steps*int(way) + 2*length) % length; slices.ContainsFunc(l.table.Row(i), p.pattern.MatchString) {
+		if i := (from + steps*int(way) + 2*length) % length; slices.ContainsFunc(l.table.Row(i), p.search.Pattern.MatchString) {
 			l.cursor.Index = i
 			return
 		}

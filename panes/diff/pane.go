@@ -4,7 +4,6 @@ package diff
 
 import (
 	"context"
-	"regexp"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -51,9 +50,7 @@ type pane struct {
 	filter numdiff.Filter
 	// hideAside keeps the columns that the headline sets aside out of the worst pairs.
 	hideAside bool
-	// query is the last search as typed, and pattern is nil once its highlight is dismissed.
-	query   string
-	pattern *regexp.Regexp
+	search    search.State
 
 	lines          lines
 	worst, columns listing

@@ -88,7 +88,7 @@ func surroundings(row int64) numdiff.Range {
 }
 
 func (p *pane) dispatch(r reading, arrive func(answer)) *errand.Errand {
-	s, pattern := p.source, p.pattern
+	s, pattern := p.source, p.search.Pattern
 	e, cmd := errand.Start(p.ctx, func(ctx context.Context) (answer, error) {
 		total := s.Len()
 		a, rows, err := r.read(ctx, s)

@@ -49,7 +49,7 @@ func (p *pane) act(input tea.Msg) tea.Cmd {
 	}
 	switch {
 	case press.Is(input, k.View, k.previousView):
-		p.view = page.TurnView(views, p.view, 1)
+		p.view = page.Turn(views, p.view, 1)
 	case press.Is(input, k.Back):
 		p.view, p.search.Pattern = filesView, nil
 	case page.ClickView(input, views, p.width, func(v view) { p.view = v }):
@@ -80,7 +80,7 @@ func (p *pane) actOnList(input tea.Msg) tea.Cmd {
 			return panes.Notify("No more files fail that way.")
 		}
 	case press.Is(input, k.Filter):
-		p.filter = page.TurnView(filters, p.filter, 1)
+		p.filter = page.Turn(filters, p.filter, 1)
 		p.setFiles(p.files)
 	case press.Is(input, k.Inspect, k.Right):
 		return p.open()

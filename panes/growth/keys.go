@@ -70,7 +70,7 @@ func (p *pane) act(input tea.Msg) tea.Cmd {
 	}
 	switch {
 	case press.Is(input, k.View, k.previousView):
-		p.open(page.TurnView(p.views(), p.view, press.Way(input, k.View, k.previousView)))
+		p.open(page.Turn(p.views(), p.view, press.Way(input, k.View, k.previousView)))
 	case press.Is(input, k.Next, k.Previous):
 		return p.nextFailure(press.Way(input, k.Next, k.Previous))
 	case press.Is(input, k.Left, k.Right) && p.view == fitView:

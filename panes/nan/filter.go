@@ -6,6 +6,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/nan"
 	"github.com/ulpscope/ulpscope/engine/nan/fuzz"
+	"github.com/ulpscope/ulpscope/panes/internal/page"
 )
 
 // withoutTests is the kind of the filter that takes all but deliberate tests.
@@ -84,14 +85,9 @@ func (p *pane) kinds() []string {
 	return slices.DeleteFunc(kinds, func(kind string) bool { return !met[kind] })
 }
 
-// cycled is the choice after the current one, or before it.
-func cycled[T comparable](choices []T, current T, way int) T {
-	return choices[(max(slices.Index(choices, current), 0)+way+len(choices))%len(choices)]
-}
-
 func (p *pane) cycleKind(way int) {
 	next := p.filter
-	next.Kind = cycled(p.kinds(), next.Kind, way)
+	next.Kind = page.Turn(p.kinds(), next.Kind, way)
 	p.setFilter(next)
 }
 
@@ -104,7 +100,7 @@ func (p *pane) cycleClass() {
 		classes = append(classes, nan.Subnormal)
 	}
 	next := p.filter
-	next.Class = cycled(classes, next.Class, 1)
+	next.Class = page.Turn(classes, next.Class, 1)
 	p.setFilter(next)
 }
 

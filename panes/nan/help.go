@@ -18,7 +18,7 @@ func (p *pane) Help() panes.Help {
 	k, legend := &p.keys, panes.Legend
 	logged, fuzzed := slices.Contains(p.views(), timelineView), p.fuzzed != nil
 	edit, load, search := when(p.canReadCode, k.edit), when(p.withheld(), k.load), k.Search
-	if p.pattern != nil {
+	if p.search.Pattern != nil {
 		search = k.NextMatch
 	}
 	follow := when(p.canFollow(), k.follow)

@@ -78,8 +78,8 @@ func (p *pane) act(input tea.Msg) {
 	turn, repeat, next := press.Way(input, k.View, k.previousView), press.Way(input, k.NextMatch, k.PreviousMatch), press.Way(input, k.Next, k.Previous)
 	switch {
 	case turn != 0:
-		p.setView(cycled(p.views(), p.view, turn))
-	case repeat != 0 && p.query == "":
+		p.setView(page.Turn(p.views(), p.view, turn))
+	case repeat != 0 && !p.search.Resume():
 		p.notify(search.NoQuery)
 	case repeat != 0:
 		p.findMatch(repeat, false)
@@ -115,7 +115,7 @@ func (p *pane) actOnRequest(input tea.Msg) bool {
 		p.toFilteredView()
 		p.setFilter(filter{p.filter.Kind, p.filter.Class, string(input)})
 	case search.Msg:
-		if p.query, p.pattern = input.Query, input.Pattern; p.query != "" {
+		if p.search.Start(input) {
 			p.findMatch(1, true)
 		}
 	default:
@@ -224,8 +224,8 @@ func (p *pane) goBack() {
 	switch {
 	case p.panel.open:
 		p.panel.open = false
-	case p.pattern != nil:
-		p.pattern = nil
+	case p.search.Pattern != nil:
+		p.search.Pattern = nil
 	case p.view == timelineView && p.timeline.site != nil:
 		p.timeline.site = nil
 		p.setFilter(p.filter)
@@ -282,11 +282,8 @@ func (p *pane) goToNode(key string) bool {
 
 // findMatch searches the open view. A fresh search starts with the cursor's own row.
 func (p *pane) findMatch(way int, fresh bool) {
-	if p.pattern == nil {
-		p.pattern, _ = search.Compile(p.query) // it compiled when it was typed
-	}
-	pattern := p.pattern
-	p.find(way, fresh, "No further match for “"+p.query+"”.", seeking{
+	pattern := p.search.Pattern
+	p.find(way, fresh, "No further match for “"+p.search.Query()+"”.", seeking{
 		site:  func(row *siteRow) bool { return pattern.MatchString(row.text(row.cells)) },
 		event: func(e *nan.Event) bool { return pattern.MatchString(subjectOf(e).text(eventCells(e))) },
 		node:  func(n finding.Node, _ int) bool { return pattern.MatchString(n.Label + "\n" + n.Detail) },

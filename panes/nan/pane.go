@@ -5,7 +5,6 @@ package nan
 
 import (
 	"context"
-	"regexp"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -44,9 +43,7 @@ type pane struct {
 	filter filter
 	// touched is set by the first key. Until then there is no state worth saving.
 	touched bool
-	// query is the last search as typed, and pattern is nil once its highlight is dismissed.
-	query   string
-	pattern *regexp.Regexp
+	search  search.State
 
 	sites    sites
 	timeline timeline
@@ -270,13 +267,5 @@ func (p *pane) Rule(width int) string {
 
 // highlighted is text in a pen, with what the search finds picked out.
 func (p *pane) highlighted(pen styled.Pen, text string) styled.Line {
-	if p.pattern == nil {
-		return styled.Text(pen, text)
-	}
-	var strokes []styled.Stroke
-	text = finding.Visible(text)
-	for _, at := range p.pattern.FindAllStringIndex(text, -1) {
-		strokes = append(strokes, styled.Stroke{Start: at[0], End: at[1], Pen: p.pens.Match})
-	}
-	return styled.Paint(text, pen, strokes)
+	return page.Highlight(&p.pens, pen, finding.Visible(text), p.search.Pattern)
 }

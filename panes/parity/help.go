@@ -14,7 +14,7 @@ func (p *pane) Help() panes.Help {
 	k.tolerance.SetEnabled(p.canRerun)
 	k.Back.SetEnabled(p.view != parametersView)
 	find := k.Search
-	if p.pattern != nil {
+	if p.search.Pattern != nil {
 		find = k.NextMatch
 	}
 	var hints []key.Binding

@@ -2,7 +2,6 @@ package parity
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"charm.land/bubbles/v2/key"
@@ -53,10 +52,6 @@ func (p *pane) Prompt(pressed tea.KeyPressMsg) (panes.Prompt, bool) {
 	return panes.Prompt{}, false
 }
 
-func turned[T comparable](all []T, from T, by int) T {
-	return all[(slices.Index(all, from)+by+len(all))%len(all)]
-}
-
 // act carries out one input.
 func (p *pane) act(input tea.Msg) tea.Cmd {
 	switch input := input.(type) {
@@ -65,7 +60,7 @@ func (p *pane) act(input tea.Msg) tea.Cmd {
 	case rerunMsg:
 		return panes.Rerun(input.request)
 	case search.Msg:
-		if p.query, p.pattern = input.Query, input.Pattern; p.query != "" {
+		if p.search.Start(input) {
 			return p.findMatch(0, 1)
 		}
 	case tea.MouseClickMsg:
@@ -89,7 +84,7 @@ func (p *pane) press(pressed tea.KeyPressMsg) tea.Cmd {
 	}
 	switch {
 	case is(k.View, k.previousView):
-		p.open(turned(views(), p.view, way))
+		p.open(page.Turn(views(), p.view, way))
 	case is(k.Next, k.Previous):
 		return p.nextFailure(way)
 	case is(k.NextMatch, k.PreviousMatch):
@@ -97,7 +92,7 @@ func (p *pane) press(pressed tea.KeyPressMsg) tea.Cmd {
 	case is(k.Left, k.Right) && p.view != summaryView:
 		p.listing().cursor.Move(way)
 	case is(k.Filter):
-		p.filter = turned(filters(), p.filter, 1)
+		p.filter = page.Turn(filters(), p.filter, 1)
 		p.relist()
 	case is(k.order):
 		p.fileOrder = !p.fileOrder
@@ -107,7 +102,7 @@ func (p *pane) press(pressed tea.KeyPressMsg) tea.Cmd {
 	case is(k.Inspect):
 		p.inspect()
 	case is(k.Back) && p.view == parametersView:
-		p.pattern = nil
+		p.search.Pattern = nil
 	case is(k.Back):
 		p.open(parametersView)
 	default:
@@ -194,26 +189,23 @@ func (p *pane) isDisputed(row item) bool {
 
 // findMatch starts some rows from the cursor, and wraps around.
 func (p *pane) findMatch(start, way int) tea.Cmd {
-	if p.query == "" {
+	if !p.search.Resume() {
 		return panes.Notify(search.NoQuery)
-	}
-	if p.pattern == nil {
-		p.pattern, _ = search.Compile(p.query) // it compiled when it was typed
 	}
 	if p.view == summaryView {
 		p.open(parametersView)
 	}
 	l := p.listing()
 	for step, n := 0, len(l.shown); step < n; step++ {
-		if at := (l.cursor.Index + start + step*way + n) % n; p.pattern.MatchString(l.shown[at].name) {
+		if at := (l.cursor.Index + start + step*way + n) % n; p.search.Pattern.MatchString(l.shown[at].name) {
 			l.cursor.Index = at
 			return nil
 		}
 	}
 	if p.filter != everything {
-		return panes.Notify(fmt.Sprintf("Nothing that is %s matches %s.", p.filter, p.query))
+		return panes.Notify(fmt.Sprintf("Nothing that is %s matches %s.", p.filter, p.search.Query()))
 	}
-	return panes.Notify("No name matches " + p.query + ".")
+	return panes.Notify("No name matches " + p.search.Query() + ".")
 }
 
 // nextContract drops the tolerances, which are in the old contract's units.
@@ -223,7 +215,7 @@ func (p *pane) nextContract() tea.Cmd {
 		return panes.Complain(err)
 	}
 	request, err := parity.WithOptions(p.finding.Request, parity.Options{
-		Contract: turned(parity.Contracts(), p.figures.Contract, 1), Parameters: old.Parameters, Exclude: old.Exclude, NoCorrelations: old.NoCorrelations,
+		Contract: page.Turn(parity.Contracts(), p.figures.Contract, 1), Parameters: old.Parameters, Exclude: old.Exclude, NoCorrelations: old.NoCorrelations,
 	})
 	if err != nil {
 		return panes.Complain(err)

@@ -3,7 +3,6 @@
 package parity
 
 import (
-	"regexp"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -12,6 +11,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/parity"
 	"github.com/ulpscope/ulpscope/panes"
 	"github.com/ulpscope/ulpscope/panes/internal/page"
+	"github.com/ulpscope/ulpscope/panes/internal/search"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 	"github.com/ulpscope/ulpscope/panes/theme"
 	"github.com/ulpscope/ulpscope/sessions"
@@ -51,9 +51,7 @@ type pane struct {
 	filter filter
 	// fileOrder lists the parameters as the files do, and not the worst first.
 	fileOrder bool
-	// query is the last search as typed, and pattern is nil once its highlight is dismissed.
-	query   string
-	pattern *regexp.Regexp
+	search    search.State
 
 	parameters, pairs listing
 	summary           page.Scroller

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/parity"
 	"github.com/ulpscope/ulpscope/panes/internal/list"
+	"github.com/ulpscope/ulpscope/panes/internal/page"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 	"github.com/ulpscope/ulpscope/panes/theme"
 )
@@ -51,13 +52,7 @@ func (p *pane) layOutTable() *list.Table {
 }
 
 func (p *pane) paintName(row item, _ string, width int) styled.Line {
-	var strokes []styled.Stroke
-	if p.pattern != nil {
-		for _, match := range p.pattern.FindAllStringIndex(row.name, -1) {
-			strokes = append(strokes, styled.Stroke{Start: match[0], End: match[1], Pen: p.pens.Match})
-		}
-	}
-	line := p.glyph(row.verdict).Space(1).Join(styled.Paint(row.name, styled.Plain, strokes))
+	line := p.glyph(row.verdict).Space(1).Join(page.Highlight(&p.pens, styled.Plain, row.name, p.search.Pattern))
 	if len(p.marksOn(row)) > 0 {
 		return line.Cut(max(width-2, 1)).Space(1).Add(p.pens.Mark, theme.MarkGlyph)
 	}

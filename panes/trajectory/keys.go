@@ -98,7 +98,7 @@ func (p *pane) act(input tea.Msg) {
 	}
 	switch turn := press.Way(input, k.View, k.previousView); {
 	case turn != 0:
-		p.setView(page.TurnView(p.views(), p.view, turn))
+		p.setView(page.Turn(p.views(), p.view, turn))
 	case press.Is(input, k.Back):
 		p.goBack()
 	case press.Is(input, k.decision) && p.sampler != nil:

@@ -10,6 +10,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/testfloat"
 	"github.com/ulpscope/ulpscope/panes/internal/list"
 	"github.com/ulpscope/ulpscope/panes/internal/page"
+	"github.com/ulpscope/ulpscope/panes/internal/press"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 )
 
@@ -101,7 +102,7 @@ func (p *pane) summarise(width int) []styled.Line {
 func (p *pane) actOnSummary(input tea.Msg) {
 	if step, moves := list.Step(input, &p.keys.Keys, p.height); moves {
 		p.summary.Top += min(step, len(p.summary.Lines))
-	} else if failure := way(input, p.keys.Next, p.keys.Previous); failure != 0 {
+	} else if failure := press.Way(input, p.keys.Next, p.keys.Previous); failure != 0 {
 		p.setView(matrixView)
 		if !p.nextFailingFile(failure) {
 			p.notifyNoMore(failure)
@@ -112,12 +113,12 @@ func (p *pane) actOnSummary(input tea.Msg) {
 func (p *pane) actOnDiagnosis(input tea.Msg) {
 	k := &p.keys
 	step, moves := list.Step(input, &k.Keys, p.height)
-	switch sideways, failure := way(input, k.Right, k.Left), way(input, k.Next, k.Previous); {
+	switch sideways, failure := press.Way(input, k.Right, k.Left), press.Way(input, k.Next, k.Previous); {
 	case moves:
 		p.diagnosis.Top += min(step, len(p.diagnosis.Lines))
 	case sideways != 0:
 		p.stepFile(sideways)
-	case is(input, k.Inspect):
+	case press.Is(input, k.Inspect):
 		p.setView(rowsView)
 	case failure != 0 && len(p.files) == 1:
 		p.setView(rowsView)

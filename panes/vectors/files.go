@@ -122,12 +122,12 @@ func (p *pane) searchFiles(way int, fresh bool) {
 	for steps := range order {
 		index := order[(from+steps*way+2*len(order))%len(order)]
 		f := &p.files[index]
-		if slices.ContainsFunc([]string{f.Spec, f.Name, causeOf(f), f.Explanation}, p.pattern.MatchString) {
+		if slices.ContainsFunc([]string{f.Spec, f.Name, causeOf(f), f.Explanation}, p.search.Pattern.MatchString) {
 			p.choose(index)
 			return
 		}
 	}
-	p.notify("No function, file or cause matches “" + p.query + "”.")
+	p.notify("No function, file or cause matches “" + p.search.Query() + "”.")
 }
 
 func causeOf(f *file) string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/testfloat"
+	"github.com/ulpscope/ulpscope/panes/internal/page"
 )
 
 // firstFilter is what a file opens with: its failures, if it has any.
@@ -45,7 +46,7 @@ func (p *pane) filters() []testfloat.Filter {
 
 func (p *pane) cycleFilter(way int) {
 	filters, line := p.filters(), p.rows.line
-	next := filters[(slices.Index(filters, p.rows.filter)+way+len(filters))%len(filters)]
+	next := page.Turn(filters, p.rows.filter, way)
 	if next == p.rows.filter {
 		p.notify("No row of this file fails, so there is nothing to filter.")
 		return

@@ -13,7 +13,7 @@ func (p *pane) Help() panes.Help {
 	files, back, search := legend("h l", "file"), k.Back, k.Search
 	files.SetEnabled(len(p.files) > 1)
 	back.SetEnabled(p.view != p.views()[0] || p.explaining() || p.matrix.picking)
-	if p.pattern != nil {
+	if p.search.Pattern != nil {
 		search = k.NextMatch
 	}
 	var hints, own []key.Binding

@@ -12,6 +12,7 @@ import (
 	"github.com/ulpscope/ulpscope/panes"
 	"github.com/ulpscope/ulpscope/panes/internal/list"
 	"github.com/ulpscope/ulpscope/panes/internal/page"
+	"github.com/ulpscope/ulpscope/panes/internal/press"
 	"github.com/ulpscope/ulpscope/panes/internal/search"
 )
 
@@ -60,22 +61,6 @@ func submitID(text string) (tea.Msg, error) {
 	return idMsg{text[:max(colon, 0)], line}, nil
 }
 
-// way is 1 or -1 if input is one of a pair of keys, and otherwise 0.
-func way(input tea.Msg, forward, backward key.Binding) int {
-	switch pressed, _ := input.(tea.KeyPressMsg); {
-	case key.Matches(pressed, forward):
-		return 1
-	case key.Matches(pressed, backward):
-		return -1
-	}
-	return 0
-}
-
-func is(input tea.Msg, binding key.Binding) bool {
-	pressed, _ := input.(tea.KeyPressMsg)
-	return key.Matches(pressed, binding)
-}
-
 // act carries out one input.
 func (p *pane) act(input tea.Msg) {
 	if p.file() == nil {
@@ -86,14 +71,14 @@ func (p *pane) act(input tea.Msg) {
 		return
 	}
 	k, views := &p.keys, p.views()
-	switch turn, repeat := way(input, k.View, k.previousView), way(input, k.NextMatch, k.PreviousMatch); {
+	switch turn, repeat := press.Way(input, k.View, k.previousView), press.Way(input, k.NextMatch, k.PreviousMatch); {
 	case turn != 0:
-		p.setView(views[(slices.Index(views, p.view)+turn+len(views))%len(views)])
-	case repeat != 0 && p.query == "":
+		p.setView(page.Turn(views, p.view, turn))
+	case repeat != 0 && !p.search.Resume():
 		p.notify(search.NoQuery)
 	case repeat != 0:
 		p.findMatch(repeat, false)
-	case is(input, k.Back):
+	case press.Is(input, k.Back):
 		p.goBack()
 	case page.ClickView(input, views, p.width, p.setView):
 	case p.view == matrixView:
@@ -115,7 +100,7 @@ func (p *pane) actOnRequest(input tea.Msg) bool {
 	case idMsg:
 		p.goToID(input)
 	case search.Msg:
-		if p.query, p.pattern = input.Query, input.Pattern; p.query != "" {
+		if p.search.Start(input) {
 			p.findMatch(1, true)
 		}
 	default:
@@ -138,15 +123,12 @@ func (p *pane) goBack() {
 	case p.matrix.picking:
 		p.matrix.picking = false
 	default:
-		p.pattern = nil
+		p.search.Pattern = nil
 	}
 }
 
 // findMatch searches the rows, or else the files. A fresh search starts with the cursor's own.
 func (p *pane) findMatch(way int, fresh bool) {
-	if p.pattern == nil {
-		p.pattern, _ = search.Compile(p.query) // it compiled when it was typed
-	}
 	if p.view == summaryView {
 		p.setView(matrixView)
 	}
@@ -199,7 +181,7 @@ func (p *pane) goToID(id idMsg) {
 func (p *pane) actOnRows(input tea.Msg) {
 	k, r := &p.keys, &p.rows
 	step, moves := list.Step(input, &k.Keys, p.listHeight())
-	sideways, failure, filter := way(input, k.Right, k.Left), way(input, k.Next, k.Previous), way(input, k.Filter, k.previousFilter)
+	sideways, failure, filter := press.Way(input, k.Right, k.Left), press.Way(input, k.Next, k.Previous), press.Way(input, k.Filter, k.previousFilter)
 	click, clicked := input.(tea.MouseClickMsg)
 	switch {
 	case failure != 0:
@@ -212,7 +194,7 @@ func (p *pane) actOnRows(input tea.Msg) {
 		p.move(step, nil)
 	case sideways != 0:
 		p.stepFile(sideways)
-	case is(input, k.Inspect):
+	case press.Is(input, k.Inspect):
 		p.explain()
 	case clicked:
 		y := click.Y - p.headingHeight()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/panes/internal/list"
+	"github.com/ulpscope/ulpscope/panes/internal/press"
 )
 
 // matrix is the state of the view of all the files. Its cursor is the pane's chosen file.
@@ -97,7 +98,7 @@ func (p *pane) cell() []int {
 func (p *pane) actOnMatrix(input tea.Msg) {
 	k, m := &p.keys, &p.matrix
 	step, moves := list.Step(input, &k.Keys, p.listHeight())
-	sideways, failure := way(input, k.Right, k.Left), way(input, k.Next, k.Previous)
+	sideways, failure := press.Way(input, k.Right, k.Left), press.Way(input, k.Next, k.Previous)
 	click, clicked := input.(tea.MouseClickMsg)
 	switch cell := p.cell(); {
 	case moves && m.picking:
@@ -110,9 +111,9 @@ func (p *pane) actOnMatrix(input tea.Msg) {
 		if !p.nextFailingFile(failure) {
 			p.notifyNoMore(failure)
 		}
-	case is(input, k.Filter):
+	case press.Is(input, k.Filter):
 		p.filterMatrix()
-	case is(input, k.Inspect):
+	case press.Is(input, k.Inspect):
 		p.enterCell()
 	case clicked:
 		p.clickMatrix(click.X, click.Y)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/testfloat"
+	"github.com/ulpscope/ulpscope/panes/internal/page"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 	"github.com/ulpscope/ulpscope/panes/theme"
 )
@@ -200,12 +201,5 @@ func (p *pane) highlight(text string) styled.Line {
 }
 
 func (p *pane) matches(text string) []styled.Stroke {
-	if p.pattern == nil {
-		return nil
-	}
-	var strokes []styled.Stroke
-	for _, match := range p.pattern.FindAllStringIndex(text, -1) {
-		strokes = append(strokes, styled.Stroke{Start: match[0], End: match[1], Pen: p.pens.Match})
-	}
-	return strokes
+	return page.Matches(&p.pens, text, p.search.Pattern)
 }

@@ -5,7 +5,6 @@ package vectors
 
 import (
 	"context"
-	"regexp"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -45,9 +44,7 @@ type pane struct {
 	chosen int
 	// opening lasts until the first key. Till then, the cursor follows the first failure.
 	opening bool
-	// query is the last search as typed, and pattern is nil once its highlight is dismissed.
-	query   string
-	pattern *regexp.Regexp
+	search  search.State
 
 	matrix             matrix
 	rows               rows

@@ -202,7 +202,7 @@ func (p *pane) notifyNoMore(way int) {
 // searchRows goes to the next shown row that matches, round the end of the file if need be.
 func (p *pane) searchRows(way int, fresh bool) {
 	from, filter := p.cursorLine(), p.rows.filter
-	if filter.Pattern = p.pattern; !fresh {
+	if filter.Pattern = p.search.Pattern; !fresh {
 		from += int64(way)
 	}
 	p.jump(func(ctx context.Context, r *reader) (int64, bool, error) {
@@ -224,7 +224,7 @@ func (p *pane) searchRows(way int, fresh bool) {
 		} else if !p.source.Complete(p.chosen) {
 			where = "the stored rows"
 		}
-		p.notify("No match for “" + p.query + "” in " + where + ".")
+		p.notify("No match for “" + p.search.Query() + "” in " + where + ".")
 	})
 	p.traffic.Trip.Searching = true
 }

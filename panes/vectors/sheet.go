@@ -9,6 +9,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/testfloat"
 	"github.com/ulpscope/ulpscope/panes/internal/list"
 	"github.com/ulpscope/ulpscope/panes/internal/page"
+	"github.com/ulpscope/ulpscope/panes/internal/press"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 )
 
@@ -60,9 +61,9 @@ func (p *pane) actOnSheet(input tea.Msg) {
 	k := &p.keys
 	if step, ok := list.Step(input, &k.Keys, p.height-1); ok {
 		p.sheet.Top += min(step, len(p.sheet.Lines))
-	} else if is(input, k.Inspect) {
+	} else if press.Is(input, k.Inspect) {
 		p.sheet.open = false
-	} else if sideways := way(input, k.Right, k.Left); sideways != 0 {
+	} else if sideways := press.Way(input, k.Right, k.Left); sideways != 0 {
 		p.move(sideways, func() {
 			p.moveOffGap(sideways)
 			p.moveOffGap(-sideways) // the gap was the last entry

@@ -131,7 +131,7 @@ func (p *probePane) act(input tea.Msg) string {
 	}
 	switch turn := press.Way(input, k.View, previousView); {
 	case turn != 0:
-		p.view = page.TurnView(probeViews, p.view, turn)
+		p.view = page.Turn(probeViews, p.view, turn)
 	case page.ClickView(input, probeViews, p.width, p.setView):
 	case press.Is(input, k.Back) && p.view != stepView:
 		p.view = stepView

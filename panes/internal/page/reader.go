@@ -62,11 +62,18 @@ func Highlight(pens *styled.Pens, pen styled.Pen, text string, pattern *regexp.R
 	if pattern == nil {
 		return styled.Text(pen, text)
 	}
-	var strokes []styled.Stroke
+	return styled.Paint(text, pen, Matches(pens, text, pattern))
+}
+
+// Matches are the strokes that pick out what matches pattern, which may be nil.
+func Matches(pens *styled.Pens, text string, pattern *regexp.Regexp) (strokes []styled.Stroke) {
+	if pattern == nil {
+		return nil
+	}
 	for _, match := range pattern.FindAllStringIndex(text, -1) {
 		strokes = append(strokes, styled.Stroke{Start: match[0], End: match[1], Pen: pens.Match})
 	}
-	return styled.Paint(text, pen, strokes)
+	return strokes
 }
 
 // Plain is the text of lines, for copying.

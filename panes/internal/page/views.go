@@ -58,7 +58,7 @@ func viewAt[V ~string](views []V, x, width int) (V, bool) {
 	return found, found != "" && end < width
 }
 
-// TurnView is the view that is turn places after open, going round.
-func TurnView[V ~string](views []V, open V, turn int) V {
-	return views[(max(slices.Index(views, open), 0)+turn+len(views))%len(views)]
+// Turn is the choice that is by places after current, going round: a view, say, or a filter.
+func Turn[T comparable](choices []T, current T, by int) T {
+	return choices[(max(slices.Index(choices, current), 0)+by+len(choices))%len(choices)]
 }

@@ -29,16 +29,16 @@ func submit(query string) (tea.Msg, error) {
 	if query == "" {
 		return Msg{}, nil
 	}
-	pattern, err := Compile(query)
+	pattern, err := compile(query)
 	if err != nil {
 		return nil, err
 	}
 	return Msg{query, pattern}, nil
 }
 
-// Compile takes a query literally, since numbers are full of dots and plus
+// compile takes a query literally, since numbers are full of dots and plus
 // signs, and in either case unless it has a capital.
-func Compile(query string) (*regexp.Regexp, error) {
+func compile(query string) (*regexp.Regexp, error) {
 	expression, isExpression := strings.CutPrefix(query, "re:")
 	if !isExpression {
 		expression = regexp.QuoteMeta(query)

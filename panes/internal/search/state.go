@@ -16,6 +16,22 @@ type State struct {
 	Pattern *regexp.Regexp
 }
 
+// Query is the last search as it was typed, or empty.
+func (s *State) Query() string { return s.last.Query }
+
+// Start takes the answer to a [Prompt], and reports whether there is something to look for.
+// It and Resume are for panes that word their own misses, or find in the background.
+func (s *State) Start(answer Msg) bool {
+	s.last = answer
+	return s.Resume()
+}
+
+// Resume brings back a dismissed highlight, and reports whether there is a search to repeat.
+func (s *State) Resume() bool {
+	s.Pattern = s.last.Pattern
+	return s.Pattern != nil
+}
+
 // Act takes the answer to a [Prompt] and the keys that repeat it, and reports whether
 // input was one. Find moves the cursor to the next match going by way, or, in
 // a fresh search, to the first from the cursor's own place. A miss gives a notice.
