@@ -29,11 +29,14 @@ func NewEntry(f *finding.Finding) Entry {
 // ThisHost describes the running program and its machine.
 func ThisHost() Host { return thisHost() }
 
+// releaseVersion is set by the linker in release builds.
+var releaseVersion string
+
 var thisHost = sync.OnceValue(func() Host {
 	host := Host{OS: runtime.GOOS, Arch: runtime.GOARCH, CPU: processorName(), Version: "(devel)"}
 	host.Name, _ = os.Hostname() // an unnamed host is no reason to fail
 	if build, ok := debug.ReadBuildInfo(); ok {
-		host.Version = cmp.Or(build.Main.Version, host.Version)
+		host.Version = cmp.Or(releaseVersion, build.Main.Version, host.Version)
 	}
 	return host
 })

@@ -50,5 +50,6 @@ func (a *app) rootCommand() *cobra.Command {
 		a.versionCommand(),
 	)
 	addCompletion(root)
+	root.AddCommand(manpagesCommand())
 	return root
 }
