@@ -112,7 +112,9 @@ func (p *manPage) synopsis(cmd *cobra.Command) {
 func (p *manPage) prose(text string) {
 	for paragraph := range strings.SplitSeq(strings.TrimSpace(text), "\n\n") {
 		paragraph = strings.ReplaceAll(paragraph, "\t", "  ")
-		if strings.HasPrefix(paragraph, " ") || strings.Contains(paragraph, "\n ") {
+		if heading, ok := strings.CutPrefix(paragraph, "#### "); ok { // as in cobra's help for completion
+			p.printf(".SS %s", roff(strings.TrimSuffix(heading, ":")))
+		} else if strings.HasPrefix(paragraph, " ") || strings.Contains(paragraph, "\n ") {
 			p.printf(".PP\n.nf\n%s\n.fi", roff(paragraph))
 		} else {
 			p.printf(".PP\n%s", roff(paragraph))
