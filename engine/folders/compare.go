@@ -13,6 +13,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/folders/internal/tree"
 	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/internal/brief"
 	"github.com/ulpscope/ulpscope/engine/internal/lines"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 )
@@ -23,6 +24,10 @@ const (
 	largeSize = 4 << 20
 	mostLarge = 2
 )
+
+// briefSize is the size below which a text's evidence is a large part of its cost. Such
+// a file is compared without it, and once more with it if it ends among the worst.
+const briefSize = 256 << 10
 
 // comparer compares one pair at a time, on any goroutine.
 type comparer struct {
@@ -39,6 +44,8 @@ type comparer struct {
 type result struct {
 	pair tree.Pair
 	file File
+	// brief says that finding lacks its evidence.
+	brief bool
 	// form is also set for a file that one side lacks.
 	form Form
 	// stamps describe the sides that are files.
@@ -88,7 +95,24 @@ func (c *comparer) nameOf(side int, name string) string {
 }
 
 func (c *comparer) compare(ctx context.Context, pair tree.Pair) *result {
-	r := &result{pair: pair}
+	return c.fill(ctx, &result{pair: pair, brief: true})
+}
+
+// complete gives the worst files their evidence. One that has changed meanwhile keeps its result, without any.
+func (c *comparer) complete(ctx context.Context, worst []detail) []detail {
+	for i := range worst {
+		if d := &worst[i]; d.lacking != nil {
+			again := c.fill(ctx, &result{pair: *d.lacking})
+			if d.finding, d.lacking = again.finding, nil; again.file != d.file {
+				d.finding = nil
+			}
+		}
+	}
+	return slices.DeleteFunc(worst, func(d detail) bool { return d.finding == nil })
+}
+
+func (c *comparer) fill(ctx context.Context, r *result) *result {
+	pair := r.pair
 	set := input.NewSet(input.Options{Dir: c.request.Dir})
 	defer set.Close() //nolint:errcheck // they were only read
 	if err := c.judgeUnderRules(ctx, set, r); err != nil {
@@ -212,6 +236,9 @@ func (c *comparer) judgeNumbers(ctx context.Context, set *input.Set, r *result) 
 	request, err := c.requestFor(r.pair, r.form)
 	if err != nil {
 		return err
+	}
+	if r.brief = r.brief && r.form == Text && max(r.stamps[0].Size, r.stamps[1].Size) < briefSize; r.brief {
+		ctx = brief.Ask(ctx)
 	}
 	found, err := runFor(r.form)(ctx, request, engine.Env{Inputs: set})
 	if err != nil {

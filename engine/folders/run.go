@@ -58,6 +58,7 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 		})
 	}
 	group.Wait()
+	sums.detailed = c.complete(ctx, sums.detailed)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}

@@ -32,6 +32,8 @@ type tally struct {
 type detail struct {
 	file    File
 	finding *finding.Finding
+	// lacking is the pair to compare again, if the finding lacks its evidence.
+	lacking *tree.Pair
 }
 
 func newTally(inputs [2]finding.Input, hashed bool, options Options) (*tally, error) {
@@ -46,7 +48,9 @@ func newTally(inputs [2]finding.Input, hashed bool, options Options) (*tally, er
 }
 
 func (t *tally) add(r *result) {
-	t.addFile(r.file, r.finding)
+	if kept := t.addFile(r.file, r.finding); kept != nil && r.brief {
+		kept.lacking = &r.pair
+	}
 	t.addThresholds(r.thresholds)
 	t.addRules(r.rules)
 	for side, stamp := range r.stamps {
@@ -62,15 +66,19 @@ func (t *tally) addHash(side int, sum []byte) {
 	subtle.XORBytes(t.hashes[side][:], t.hashes[side][:], sum)
 }
 
-// addFile keeps found, which may be nil, if it is among the worst.
-func (t *tally) addFile(file File, found *finding.Finding) {
+// addFile keeps found, which may be nil, if it is among the worst, and then returns its place.
+func (t *tally) addFile(file File, found *finding.Finding) *detail {
 	t.figures.Files = append(t.figures.Files, file)
 	if found == nil || file.Status != Failing && file.Status != Tolerated {
-		return
+		return nil
 	}
 	at, _ := slices.BinarySearchFunc(t.detailed, file, func(d detail, file File) int { return worse(d.file, file) })
-	t.detailed = slices.Insert(t.detailed, at, detail{file, found})
+	if at >= mostDetailed {
+		return nil
+	}
+	t.detailed = slices.Insert(t.detailed, at, detail{file: file, finding: found})
 	t.detailed = t.detailed[:min(len(t.detailed), mostDetailed)]
+	return &t.detailed[at]
 }
 
 func (t *tally) addThresholds(rows []numdiff.Threshold) {

@@ -22,6 +22,9 @@ func (t *totals) quote(rows []differingRow, view *blockView) {
 	if t.failing == 0 && !slices.ContainsFunc(rows, isFailing) {
 		failing = 0
 	}
+	if t.brief {
+		failing, tolerated = 0, 0
+	}
 	for i := range rows {
 		if failing+tolerated == 0 && (t.firstFailure != nil || t.failing == 0) {
 			return
@@ -52,12 +55,16 @@ func failureIn(row Row, label string) *Located {
 
 // quoteColumns keeps the rows where columns first fail, since the headline may lead with one.
 func (t *totals) quoteColumns(rows []differingRow, view *blockView) {
+	context := quotedContext
+	if t.brief {
+		context = 0
+	}
 	for _, c := range t.columns.all[:min(quotedColumns, len(t.columns.all))] {
 		if c.failing.count == 0 || c.firstRows != nil {
 			continue
 		}
 		isFirst := func(r differingRow) bool { return r.op == align.Both && r.line[sideA] == c.failing.first.line }
-		c.firstRows = view.around(rows[slices.IndexFunc(rows, isFirst)].index, anyField, quotedContext)
+		c.firstRows = view.around(rows[slices.IndexFunc(rows, isFirst)].index, anyField, context)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/internal/brief"
 	"github.com/ulpscope/ulpscope/engine/internal/lines"
 )
 
@@ -47,8 +48,10 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	figures := sums.figures()
 	result := &finding.Finding{
 		Kind: Kind, Verdict: sums.verdict(), Headline: sums.headline(), Request: request,
-		Inputs:   []finding.Input{files[sideA].Info(), files[sideB].Info()},
-		Evidence: sums.evidence(&figures),
+		Inputs: []finding.Input{files[sideA].Info(), files[sideB].Info()},
+	}
+	if !sums.brief {
+		result.Evidence = sums.evidence(&figures)
 	}
 	return result, result.SetFigures(figures)
 }
@@ -86,6 +89,7 @@ func compare(ctx context.Context, r *rules, names [2]string, files [2]*input.Fil
 	}
 	feeds := [2]*lines.Feed{lines.NewFeed(names[sideA], texts[sideA]), lines.NewFeed(names[sideB], texts[sideB])}
 	sums := newTotals(r, names, storedWorst)
+	sums.brief = brief.Asked(ctx)
 	var live *liveRows
 	if env.Browse != nil {
 		sums.worst.keep = liveWorst
@@ -104,7 +108,18 @@ func compare(ctx context.Context, r *rules, names [2]string, files [2]*input.Fil
 			env.Progress(progressOf(files))
 		}
 	}
-	return sums, p.run(ctx, workers())
+	return sums, p.run(ctx, workersFor(files))
+}
+
+// workersFor spares small files the cost of starting workers that would get no block.
+func workersFor(files [2]*input.File) int {
+	const small = 32 << 10
+	for _, file := range files {
+		if info := file.Info(); info.Origin != finding.LocalFile || info.Size > small {
+			return workers()
+		}
+	}
+	return 1
 }
 
 func progressOf(files [2]*input.File) engine.Progress {

@@ -11,6 +11,8 @@ import (
 type totals struct {
 	rules *rules
 	names [2]string
+	// brief keeps only the rows that the headline needs.
+	brief bool
 
 	counts
 	rows      int64
@@ -70,7 +72,7 @@ func (t *totals) accept(j *job) bool {
 	}
 
 	view := &blockView{block: &j.block, log: found.headings, inherited: t.inherited.headings, pair: &t.pair}
-	t.worst.add(found.worst, view)
+	t.worst.add(found.worst, view, !t.brief)
 	t.quote(found.rows, view)
 	t.quoteColumns(found.rows, view)
 	t.profile.add(found.rows)
@@ -104,11 +106,13 @@ func (t *totals) figures() Figures {
 		Thresholds: t.thresholds(),
 		NonFinite:  t.outcomes[nonFiniteDifference], BothNaN: t.outcomes[bothNaN], SignedZeros: t.outcomes[signedZero],
 		LinesA: t.lines[sideA], LinesB: t.lines[sideB], Rows: t.rows,
-		Worst:   located(t.worst.pairs[:min(storedWorst, len(t.worst.pairs))]),
-		Lead:    t.lead(),
-		Columns: t.columns.figures(),
-		Profile: t.profile.figures(t.lines[sideA]),
-		Rules:   t.ruleUses(), Ignored: t.ignoredPairs,
+		Worst: located(t.worst.pairs[:min(storedWorst, len(t.worst.pairs))]),
+		Rules: t.ruleUses(), Ignored: t.ignoredPairs,
+	}
+	if t.brief {
+		f.Worst = largestFailure(f.Worst)
+	} else {
+		f.Lead, f.Columns, f.Profile = t.lead(), t.columns.figures(), t.profile.figures(t.lines[sideA])
 	}
 	if t.rules.hasLimit() {
 		f.ToleranceUsed = new(finding.Float(t.maxUsed))

@@ -91,7 +91,7 @@ func (r *ranking) floor() float64 {
 
 // add merges a block's candidates. The slice
 // of pairs is replaced and not changed, so that it can be shared.
-func (r *ranking) add(candidates []candidate, view *blockView) {
+func (r *ranking) add(candidates []candidate, view *blockView, quotes bool) {
 	floor := r.floor()
 	candidates = worstFirst(slices.DeleteFunc(candidates, func(c candidate) bool { return c.severity <= floor }), r.keep)
 	if len(candidates) == 0 {
@@ -105,12 +105,20 @@ func (r *ranking) add(candidates []candidate, view *blockView) {
 		}
 		c := &candidates[0]
 		pair := ranked{Located: c.locate(view.block), severity: c.severity}
-		if len(merged) < storedWorst {
+		if quotes && len(merged) < storedWorst {
 			pair.context = view.quote(c.row, c.field, 1)
 		}
 		merged, candidates = append(merged, pair), candidates[1:]
 	}
 	r.pairs = merged
+}
+
+// largestFailure keeps only the failing pair with the largest relative difference, if any fails.
+func largestFailure(pairs []Located) []Located {
+	if pairs = slices.DeleteFunc(pairs, func(p Located) bool { return !p.Failing }); len(pairs) == 0 {
+		return nil
+	}
+	return []Located{slices.MaxFunc(pairs, func(x, y Located) int { return cmp.Compare(x.Rel, y.Rel) })}
 }
 
 func located(pairs []ranked) []Located {
