@@ -150,6 +150,12 @@ func TestInputs(t *testing.T) {
 		{googleJSON(`{"run_name": "BM_a/<N>", "run_type": "aggregate", "aggregate_name": "mean", "cpu_time": <NN>},
 			{"run_name": "BM_a/<N>", "run_type": "aggregate", "aggregate_name": "stddev", "cpu_time": 1},`), Options{}, "pass; BM_a/{n}=n^2."},
 		{googleJSON(`{"name": "BM_a/<N>", "error_occurred": true, "error_message": "no memory"},`), Options{}, "BM_a/10 failed"},
+		{googleJSON(`{"name": "BM_a/<N>", "error_occurred": true}, {"name": "BM_b/<N>", "cpu_time": <NN>},`), Options{Only: "_b"}, "pass; BM_b/{n}=n^2."},
+		{googleJSON(`{"name": "BM_a/7", "error_occurred": true}, {"name": "BM_a/<N>", "cpu_time": <NN>},`), Options{Only: `a/\{n`}, "BM_a/7 failed"},
+		{googleJSON(`{"name": "BM_a", "error_occurred": true}, {"name": "BM_b/<N>", "cpu_time": <NN>},`), Options{}, "BM_a failed"},
+		{googleJSON(`{"run_name": "BM_a/<N>", "run_type": "aggregate", "aggregate_name": "mean", "cpu_time": <NN>},
+			{"run_name": "BM_a/<N>", "run_type": "aggregate", "aggregate_name": "median", "cpu_time": <3N>},`), Options{}, "pass; BM_a/{n}=n."},
+		{googleJSON(`{"name": "BM_a/<N>", "cpu_time": <N>, "items_per_second": 5},`), Options{Count: "items_per_second"}, "is a rate"},
 		{google[:300], Options{}, "in: line 1: unexpected end"},
 		{"Benchmark   Time   CPU   Iterations\nBM_a/8  1 ns  1 ns  100\n", Options{}, "--benchmark_format=json"},
 	} {

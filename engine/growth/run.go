@@ -85,6 +85,11 @@ func (s settings) read(ctx context.Context, request finding.Request, env engine.
 	if len(data.Series) == 0 {
 		return nil, nil, fmt.Errorf("%s: no series matches --only %s; run without it to see their names", request.Inputs[0], s.only)
 	}
+	for _, series := range data.Series {
+		if series.Failure != nil {
+			return nil, nil, series.Failure
+		}
+	}
 	return data, []finding.Input{file.Info()}, nil
 }
 

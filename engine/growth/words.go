@@ -56,6 +56,9 @@ func (r Result) whyUndecided() string {
 	case NoFit:
 		return "No class fits; the exponent is " + r.exponentText() + "."
 	}
+	if len(r.Matches) == 0 {
+		return "Nothing was fitted."
+	}
 	return "The data allow " + r.plausible() + "."
 }
 

@@ -44,6 +44,12 @@ func Standard() []Class {
 func (c Class) constant() bool    { return c.own == nil && c.power == 0 && c.logs == 0 }
 func (c Class) exponential() bool { return math.IsInf(c.power, 1) }
 
+// steep reports a class that shows itself within a narrow range of sizes up to n, as 2^n and n! do.
+func (c Class) steep(n float64) bool {
+	const beyondPolynomials = 6
+	return c.exponential() || c.own != nil && c.slope(n) > beyondPolynomials
+}
+
 // at is the class's value. Logarithms are to base 2.
 func (c Class) at(n float64) float64 {
 	switch {
@@ -72,7 +78,7 @@ func (c Class) slope(n float64) float64 {
 // compare orders classes by growth. A user's function is known only at the sizes measured, so it is ranked at n.
 func compare(a, b Class, n float64) int {
 	if a.own != nil || b.own != nil {
-		const slack = 1e-9
+		const slack = 1e-3 // so that 3n - 6 is no faster than n
 		if gap := a.slope(n) - b.slope(n); math.Abs(gap) > slack {
 			return cmp.Compare(gap, 0)
 		}

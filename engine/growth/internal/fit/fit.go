@@ -151,7 +151,7 @@ func decide(points []Point, classes []Class, timed bool) *Result {
 	}
 	switch {
 	case len(points) < fewestSizes:
-	case d.span() < leastSpan && (!best.class.exponential() || slices.Max(d.cost) < leastSpan*leastSpan*slices.Min(d.cost)):
+	case d.span() < leastSpan && (!best.class.steep(d.n[d.last()]) || slices.Max(d.cost) < leastSpan*leastSpan*slices.Min(d.cost)):
 		r.Doubt = Narrow
 	case isExact || stepped:
 		r.Doubt, r.Exact, bar = Decided, isExact, math.Inf(-1)
@@ -169,7 +169,7 @@ func decide(points []Point, classes []Class, timed bool) *Result {
 	}
 	r.list(ranked, bar)
 	if r.Doubt == Decided && !isExact && !stepped {
-		r.challenge(best, classes, terms)
+		r.challenge(best, classes, terms, independent)
 	}
 	if r.Exponent = d.exponent(p, free); best.class.constant() {
 		r.Exponent = d.slope(0, Class{}, 0)
@@ -190,7 +190,7 @@ func (r *Result) list(ranked []entry, bar float64) {
 }
 
 // challenge withdraws a decision that is close, or that rests on too little.
-func (r *Result) challenge(best entry, classes []Class, terms map[string]term) {
+func (r *Result) challenge(best entry, classes []Class, terms map[string]term, independent float64) {
 	d, rival := r.data, ""
 	switch {
 	case d.timed && best.faint && len(best.terms) > 2:
@@ -200,8 +200,11 @@ func (r *Result) challenge(best entry, classes []Class, terms map[string]term) {
 			rival = without[0].class.Name // one point shouldn't decide
 		}
 	}
+	isNoise := independent >= max(manySizes, float64(len(d.n))/2) // and no staircase
 	for i := 1; i < len(r.Matches); i++ {
-		if m := &r.Matches[i]; m.Plausible || m.Class.Name == rival {
+		m := &r.Matches[i]
+		hidden := isNoise && m.Behind < hiddenLead && slices.Contains(m.Class.lower, best.class.Name) && m.Class.power == best.class.power
+		if m.Plausible || m.Class.Name == rival || hidden {
 			r.Doubt, m.Plausible = Close, true
 		}
 	}

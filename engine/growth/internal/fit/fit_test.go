@@ -1,3 +1,7 @@
+// The package starts no goroutine, and the race detector makes its arithmetic many times slower.
+
+//go:build !race
+
 package fit
 
 import (
@@ -124,6 +128,42 @@ func TestLateBlowUpNeverPasses(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestALargeLinearTermSeldomHidesTheLogarithm(t *testing.T) {
+	const trials = 60
+	random, passes := rand.New(rand.NewPCG(1, 2)), 0
+	for range trials {
+		samples := counts(geometric(128, 1<<20, 2), func(n float64) float64 { return n * (math.Log2(n) + 40) * (1 + 0.05*random.NormFloat64()) })
+		if Samples(samples, Options{}).AtMost(Standard()[3]) == finding.Pass {
+			passes++
+		}
+	}
+	if passes > trials/20 {
+		t.Errorf("%d of %d pass as linear", passes, trials)
+	}
+}
+
+func TestTermsThatCancelExplainNothing(t *testing.T) {
+	// A nested loop's times, of which the third was interrupted.
+	samples := []Sample{{8, 119}, {32, 773}, {128, 126218}, {512, 465712}, {1024, 1007337}}
+	r := Samples(samples, Options{Timed: true})
+	for _, m := range r.Matches {
+		if m.Plausible && !r.Faster(m.Class, Standard()[3]) {
+			t.Errorf("it may be %s", m.Formula)
+		}
+	}
+}
+
+func TestOwnClasses(t *testing.T) {
+	factorial := Own("n!", func(n float64) float64 { return math.Gamma(n + 1) })
+	if r := Samples(counts(every(2, 12, 1), factorial.own), Options{Extra: []Class{factorial}}); named(r) != "n!" {
+		t.Errorf("got %s, want n!", named(r))
+	}
+	edges := Own("edges", func(n float64) float64 { return 3*n - 6 })
+	if r := Samples(counts(geometric(16, 16384, 2), edges.own), Options{Extra: []Class{edges}}); r.AtMost(Standard()[3]) != finding.Pass {
+		t.Errorf("3n - 6 is %s, and doesn't pass as linear", named(r))
 	}
 }
 

@@ -12,6 +12,9 @@ import (
 const (
 	// lead is the difference in score that rules a class out: odds of 20 to 1.
 	lead = 6
+	// hiddenLead rules out one more factor of log n, which a large lower term can hide.
+	// Fewer than manySizes independent points would too seldom reach it.
+	hiddenLead, manySizes = 8, 10
 	// termPrice is for a lower-order term, and growthPrice for growing at all.
 	termPrice, growthPrice = 10, 3
 	// faintPrice is for a leading term that is a small part of the largest cost. Any
@@ -100,6 +103,8 @@ func (d *data) entries(c Class, price float64, terms ...term) []entry {
 		return nil
 	case mixed && -free.factors[1]*terms[1].values[last] > free.factors[0]*rise/2:
 		return nil // two terms that cancel can mimic anything
+	case mixed && d.cancels(free.curve):
+		return nil
 	case free.factors[0] >= least:
 		return []entry{free}
 	}
@@ -110,6 +115,21 @@ func (d *data) entries(c Class, price float64, terms ...term) []entry {
 	}
 	free.price, free.faint, free.strained = price+faintPrice, true, true
 	return []entry{held, free}
+}
+
+// cancels reports a curve whose terms dwarf their sum at some size. With a large intercept
+// and a lower term that takes it away again, a slow class can follow a much faster one.
+func (d *data) cancels(c curve) bool {
+	const dwarfs = 20
+	for i, cost := range d.cost {
+		if d.whole {
+			cost = max(cost, smallCount)
+		}
+		if -c.factors[1]*c.terms[1].values[i] > dwarfs*cost {
+			return true
+		}
+	}
+	return false
 }
 
 // slowerExponential is the best b^n with b up to 2, such as the Fibonacci recursion's.

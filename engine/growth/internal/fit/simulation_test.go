@@ -1,3 +1,7 @@
+// The package starts no goroutine, and the race detector makes its arithmetic many times slower.
+
+//go:build !race
+
 package fit
 
 import (

@@ -82,7 +82,7 @@ func goBench(name string, text []byte, options Options) (*Data, error) {
 				if units[value.Unit] = true; value.Unit == wanted || value.Unit == wanted+"/op" {
 					group := record.GetConfig("pkg") + "."
 					packages[group] = true
-					runs = append(runs, run{group, record.Name.String(), fmt.Sprint("line ", line), value.Unit, value.Value, isTime(value.Unit)})
+					runs = append(runs, run{group, record.Name.String(), fmt.Sprint("line ", line), value.Unit, value.Value, isTime(value.Unit), nil})
 				}
 			}
 		}

@@ -65,7 +65,10 @@ func google(name string, text []byte, options Options) (*Data, error) {
 	if err != nil || len(document.Benchmarks) == 0 {
 		return nil, fmt.Errorf(`%s: it has no "benchmarks"; growth reads the JSON of Google Benchmark and of go test`, name)
 	}
-	var runs, means []run
+	if strings.HasSuffix(options.Cost, "_per_second") {
+		return nil, fmt.Errorf("%s: %s is a rate, not a cost; count cpu_time", name, options.Cost)
+	}
+	var runs, medians, means []run
 	var skipped []string
 	single := map[string]bool{}
 	for _, r := range document.Benchmarks {
@@ -73,20 +76,23 @@ func google(name string, text []byte, options Options) (*Data, error) {
 		measured, found := r.run(benchmark, options.Cost)
 		switch {
 		case r["error_occurred"] == true:
-			return nil, fmt.Errorf("%s: %s failed, so the results are incomplete: %s", name, benchmark, r.text("error_message"))
+			measured.failure = fmt.Errorf("%s: %s failed, so the results are incomplete: %s", name, benchmark, r.text("error_message"))
+			runs = append(runs, measured)
 		case r["skipped"] == true:
 			skipped = append(skipped, benchmark)
 		case !found && aggregate == "" && measured.timed:
 			return nil, fmt.Errorf("%s: %s has no time; repeat the run", name, benchmark)
 		case found && aggregate == "":
 			runs, single[benchmark] = append(runs, measured), true
+		case found && aggregate == "median":
+			medians = append(medians, measured)
 		case found && aggregate == "mean":
 			means = append(means, measured)
 		}
 	}
-	for _, mean := range means {
-		if !single[mean.name] {
-			runs = append(runs, mean)
+	for _, summary := range append(medians, means...) {
+		if !single[summary.name] {
+			runs, single[summary.name] = append(runs, summary), true
 		}
 	}
 	if len(runs) == 0 {

@@ -19,6 +19,8 @@ type run struct {
 	unit               string
 	cost               float64
 	timed              bool
+	// failure is set if the run has no result.
+	failure error
 }
 
 const sizePattern = `(\d+\^\d+|\d+(?:\.\d+)?(?:[eE]\+?\d+)?)(?:([kKMG])(i?)(B?)\b|([kKMG])_)?`
@@ -130,16 +132,20 @@ func bySize(input string, runs []run, size string) (*Data, error) {
 	for _, f := range families(runs) {
 		slot := f.sizeSlot(size)
 		if slot < 0 {
+			// It may have been the first of several sizes.
+			if at := slices.IndexFunc(f.runs, func(r run) bool { return r.failure != nil }); at >= 0 {
+				c.Series = append(c.Series, Series{Name: f.runs[at].name, Failure: f.runs[at].failure})
+			}
 			unsized = append(unsized, f.runs[0].name)
 			continue
 		}
 		for i, r := range f.runs {
 			n, _ := ParseSize(f.numbers[i][slot]) // one that overflows fails the check
 			sample := fit.Sample{N: n, Cost: r.cost}
-			if err := sample.Check(); err != nil {
+			if err := sample.Check(); err != nil && r.failure == nil {
 				return nil, fmt.Errorf("%s: %s: %w", input, r.place, err)
 			}
-			c.add(Series{Name: f.nameOf(i, slot), Unit: r.unit, Timed: r.timed, ZeroIsReal: !r.timed}, sample)
+			c.add(Series{Name: f.nameOf(i, slot), Unit: r.unit, Timed: r.timed, ZeroIsReal: !r.timed, Failure: r.failure}, sample)
 		}
 	}
 	switch {

@@ -3,6 +3,7 @@ package read
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -35,6 +36,8 @@ type Series struct {
 	// ZeroIsReal is for a count that a harness keeps, such as allocations.
 	ZeroIsReal bool
 	Samples    []fit.Sample
+	// Failure says that one of its runs failed, so that it can't be judged.
+	Failure error
 }
 
 // Data is what an input holds.
@@ -127,6 +130,7 @@ func (c *collector) add(to Series, sample fit.Sample) {
 		}
 		at, c.index[to.Name], c.Series = len(c.Series), len(c.Series), append(c.Series, to)
 	}
+	c.Series[at].Failure = cmp.Or(c.Series[at].Failure, to.Failure)
 	c.Series[at].Samples = append(c.Series[at].Samples, sample)
 }
 
