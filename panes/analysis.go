@@ -35,6 +35,8 @@ type Analysis struct {
 	// the diff does with arrays. It takes nothing from a pipe. It may be nil.
 	Refine func(context.Context, finding.Request, *input.Set) (finding.Request, error)
 	Run    engine.RunFunc
+	// Merge joins the shards of a run. It is nil where there is no --shard.
+	Merge engine.MergeFunc
 	// OnlyReads reports that running a request does nothing but read its inputs.
 	// Only then is a session's request run unasked, to browse unchanged inputs.
 	// Nil means that it may do more, such as start a program.

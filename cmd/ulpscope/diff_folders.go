@@ -18,7 +18,7 @@ import (
 
 func foldersAnalysis() panes.Analysis {
 	return panes.Analysis{
-		Kind: folders.Kind, Title: "Folders", Run: folders.Run, NewPane: folderspane.New,
+		Kind: folders.Kind, Title: "Folders", Run: folders.Run, Merge: folders.Merge, NewPane: folderspane.New,
 		OnlyReads: func(finding.Request) bool { return true },
 	}
 }

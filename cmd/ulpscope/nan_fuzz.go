@@ -32,7 +32,7 @@ const nanFuzzExamples = `  ulpscope nan fuzz -- go run ./cmd/solver -n 10
   ulpscope nan fuzz --limit 100 --state fuzz.jsonl -- go test ./solver`
 
 func nanFuzzAnalysis() panes.Analysis {
-	return panes.Analysis{Kind: fuzz.Kind, Title: "NaN fuzz", Run: fuzz.Run, NewPane: nanpane.New}
+	return panes.Analysis{Kind: fuzz.Kind, Title: "NaN fuzz", Run: fuzz.Run, Merge: fuzz.Merge, NewPane: nanpane.New}
 }
 
 func (a *app) nanFuzzCommand() *cobra.Command {

@@ -46,6 +46,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.devicesCommand(),
 		a.demoCommand(),
 		a.reportCommand(),
+		a.mergeCommand(),
 		a.serveCommand(),
 		a.versionCommand(),
 	)

@@ -28,7 +28,7 @@ const sampleExamples = `  ulpscope sample model.stan --data data.json -o fit
 
 // sampleAnalysis has no OnlyReads, since a run writes files.
 func sampleAnalysis() panes.Analysis {
-	return panes.Analysis{Kind: sampler.Kind, Title: "Sample", Run: sampler.Run}
+	return panes.Analysis{Kind: sampler.Kind, Title: "Sample", Run: sampler.Run, Merge: sampler.Merge}
 }
 
 func (a *app) sampleCommand() *cobra.Command {

@@ -36,7 +36,7 @@ const checkExamples = `  ulpscope testfloat check f32_mul.rmin.tv
 func testfloatAnalysis() panes.Analysis {
 	return panes.Analysis{
 		Kind: testfloat.Kind, Title: "Vectors", Recognise: recogniseVectors, Run: testfloat.Run, NewPane: vectors.New,
-		OnlyReads: testfloat.OnlyReads,
+		OnlyReads: testfloat.OnlyReads, Merge: testfloat.Merge,
 	}
 }
 

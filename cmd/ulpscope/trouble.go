@@ -31,10 +31,10 @@ type attempt struct {
 // other word may be an input, and is protected as one.
 func guessAttempt(args []string) attempt {
 	guess := attempt{request: finding.Request{Command: append([]string{"ulpscope"}, args...)}}
-	isReportCommand := len(args) > 0 && args[0] == "report"
+	outputIsReport := len(args) > 0 && (args[0] == "report" || args[0] == mergeKind)
 	for i := 0; i < len(args); i++ {
 		flag, value, joined := strings.Cut(args[i], "=")
-		namesReport := flag == "--report" || isReportCommand && (flag == "-o" || flag == "--output")
+		namesReport := flag == "--report" || outputIsReport && (flag == "-o" || flag == "--output")
 		switch {
 		case args[i] == "--":
 			guess.request.Inputs = append(guess.request.Inputs, args[i+1:]...)
@@ -65,6 +65,7 @@ func (a *app) reportTrouble(ctx context.Context, trouble error) {
 	for line := range strings.Lines(trouble.Error()) {
 		a.warn("%s", strings.TrimSuffix(line, "\n"))
 	}
+	trouble = errors.New(asHeadline(trouble))
 	a.saveTrouble(ctx, trouble)
 	for _, name := range append([]string{a.attempt.save}, a.attempt.request.Inputs...) {
 		a.protectSession(ctx, name)
@@ -81,6 +82,19 @@ func (a *app) reportTrouble(ctx context.Context, trouble error) {
 			a.warn("%s is left from an earlier run, and can't be replaced or removed", path)
 		}
 	}
+}
+
+// asHeadline runs together the errors that [errors.Join] has put on lines of their own.
+func asHeadline(trouble error) string {
+	joined, ok := trouble.(interface{ Unwrap() []error }) //nolint:errorlint // one that is wrapped has other words around it
+	if !ok || trouble.Error() != errors.Join(joined.Unwrap()...).Error() {
+		return trouble.Error()
+	}
+	var sentences []string
+	for _, err := range joined.Unwrap() {
+		sentences = append(sentences, asHeadline(err))
+	}
+	return strings.Join(sentences, ". Also, ")
 }
 
 func (at attempt) writeTrouble(path string, trouble error) error {

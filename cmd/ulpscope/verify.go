@@ -60,6 +60,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	cmd.Flags().StringVar(&options.Against, "against", "", "compare digests with those of a verify saved in `FILE.ulp`")
 	cmd.Flags().StringVar((*string)(&options.Contract), "contract", "", "judge parity by `quantile|robust|moments` (default quantile)")
 	addSamplingFlags(cmd, &options.Sampling, "`DIR`/a and DIR/b")
+	cmd.Flags().Lookup("shard").Hidden = true // it is refused, with advice
 	out.addFlags(cmd)
 	completeWords(cmd, "backends", "cpu,vulkan")
 	completeWords(cmd, "contract", "quantile", "robust", "moments")

@@ -105,6 +105,8 @@ type Finding struct {
 	Device   string     `json:"device,omitempty"`
 	Evidence Evidence   `json:"evidence,omitzero"`
 	Children []*Finding `json:"children,omitempty"`
+	// Carry is what a shard keeps for merging, in its analysis's own form. Sessions hold it, and reports leave it out.
+	Carry json.RawMessage `json:"carry,omitempty"`
 }
 
 // Troubled is the finding for a request that ended in err. It takes the place

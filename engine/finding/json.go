@@ -13,7 +13,7 @@ import (
 const Schema = 1
 
 // ownFields are the top-level JSON fields that are not figures.
-var ownFields = []string{"schema", "kind", "verdict", "headline", "request", "inputs", "device", "evidence", "children"}
+var ownFields = []string{"schema", "kind", "verdict", "headline", "request", "inputs", "device", "evidence", "children", "carry"}
 
 // plainFinding is a Finding without its JSON methods.
 type plainFinding Finding

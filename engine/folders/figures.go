@@ -93,7 +93,7 @@ type Figures struct {
 	Rules []numdiff.RuleUse `json:"rules,omitempty"`
 	// UnmatchedIncludes are the globs that no file of any shard matched.
 	UnmatchedIncludes []string `json:"unmatched_includes,omitempty"`
-	// Shard is I/N for a part of a run. Listing then tells whether parts saw the same names.
+	// Shard is I/N for a part of a run. Listing then tells whether parts saw the same names, sizes and times.
 	Shard   string `json:"shard,omitempty"`
 	Listing string `json:"listing,omitempty"`
 }

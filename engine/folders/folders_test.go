@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"context"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -17,6 +16,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/arrays"
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/shard/shardtest"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 )
 
@@ -242,12 +242,6 @@ func suite(count int) files {
 	return all
 }
 
-func encode(l *lab, f *finding.Finding) string {
-	encoded, err := json.Marshal(f)
-	l.must(err)
-	return string(encoded)
-}
-
 func TestAnyWorkersOrShardsGiveOneFinding(t *testing.T) {
 	l := newLab(t, suite(90))
 	options := ruled("[[rule]]\nlabel = 'Temp'\nrel = 1e-6\n[[rule]]\nfiles = '/d0/0.log'\nlabel = 'Press'\nabs = 1\n")
@@ -258,7 +252,7 @@ func TestAnyWorkersOrShardsGiveOneFinding(t *testing.T) {
 		t.Errorf("%d children and %d cases", len(whole.Children), len(whole.Cases()))
 	}
 	workers = func() int { return 7 }
-	if again, _, _ := l.run(options); encode(l, again) != encode(l, whole) {
+	if again, _, _ := l.run(options); shardtest.Encode(t, again) != shardtest.Encode(t, whole) {
 		t.Error("the finding depends on the number of workers")
 	}
 	var shards []*finding.Finding
@@ -267,13 +261,23 @@ func TestAnyWorkersOrShardsGiveOneFinding(t *testing.T) {
 		if !strings.HasPrefix(found.Headline, "Shard "+options.Shard) || len(found.Evidence.Notes) != 1 {
 			t.Error(found.Headline, found.Evidence.Notes)
 		}
-		stored := new(finding.Finding)
-		l.must(json.Unmarshal([]byte(encode(l, found)), stored))
-		shards = append(shards, stored)
+		shards = append(shards, found)
 	}
-	merged, err := Merge(shards)
-	if l.must(err); encode(l, merged) != encode(l, whole) {
-		t.Errorf("merged:\n%s\nwhole:\n%s", encode(l, merged), encode(l, whole))
+	merged, err := Merge(t.Context(), shardtest.Saved(t, shards...))
+	if l.must(err); shardtest.Encode(t, merged) != shardtest.Encode(t, whole) {
+		t.Errorf("merged:\n%s\nwhole:\n%s", shardtest.Encode(t, merged), shardtest.Encode(t, whole))
+	}
+
+	for _, count := range []int{1, 7} {
+		merged, err := Merge(t.Context(), shardtest.Split(t, count, func(shard string) *finding.Finding {
+			own := options
+			own.Shard = shard
+			found, _, _ := l.run(own)
+			return found
+		}))
+		if l.must(err); shardtest.Encode(t, merged) != shardtest.Encode(t, whole) {
+			t.Errorf("%d shards gave another finding", count)
+		}
 	}
 
 	otherOptions, _, _ := l.run(Options{Shard: "1/3"})
@@ -283,7 +287,7 @@ func TestAnyWorkersOrShardsGiveOneFinding(t *testing.T) {
 		"1/3 is missing": nil, "twice": {shards[0]}, "other options": {otherOptions}, "other files": {otherFiles}, "not a shard": {whole},
 		"in trouble: full": {finding.Troubled(whole.Request, errors.New("full"))},
 	} {
-		if _, err := Merge(slices.Concat(shards[:2], last)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Merge(t.Context(), shardtest.Saved(t, slices.Concat(shards[:2], last)...)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

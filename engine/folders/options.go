@@ -3,7 +3,6 @@ package folders
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path"
 	"slices"
 
@@ -33,12 +32,9 @@ type Options struct {
 
 // NewRequest checks options and builds the request to compare folder a, the baseline, with b.
 func NewRequest(a, b string, options Options) (finding.Request, error) {
-	if options.Shard == "auto" {
-		found, err := shard.FromSlurm(os.Getenv)
-		if err != nil {
-			return finding.Request{}, err
-		}
-		options.Shard = found.String()
+	var err error
+	if options.Shard, err = shard.Resolve(options.Shard); err != nil {
+		return finding.Request{}, err
 	}
 	if _, err := shard.Parse(options.Shard); err != nil {
 		return finding.Request{}, err

@@ -12,6 +12,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -91,6 +92,12 @@ func (c *comparer) list(ctx context.Context, figures *Figures) ([]tree.Pair, err
 	listing, own := sha256.New(), pairs[:0]
 	for i, pair := range pairs {
 		listing.Write(fmt.Appendf(nil, "%q %d %d\n", pair.Name, pair.Sides[0].Kind, pair.Sides[1].Kind))
+		// A shard reads only its own files, so their sizes and times must show that the rest are those that the others read.
+		for _, root := range c.roots {
+			if info, err := os.Stat(tree.Join(root, pair.Name)); err == nil && info.Mode().IsRegular() {
+				listing.Write(fmt.Appendln(nil, info.Size(), info.ModTime().UnixNano()))
+			}
+		}
 		if part.Skip(int64(i)) == 0 {
 			own = append(own, pair)
 		}

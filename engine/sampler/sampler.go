@@ -61,3 +61,8 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	}
 	return run.Finding(ctx)
 }
+
+// Merge is an [engine.MergeFunc]. It reads the chains' files, if the shards wrote any.
+func Merge(ctx context.Context, shards []engine.Shard) (*finding.Finding, error) {
+	return sampling.Merge(ctx, shards)
+}

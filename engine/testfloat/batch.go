@@ -1,13 +1,13 @@
 package testfloat
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/internal/shard"
+	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/fault"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/target"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
@@ -23,6 +23,8 @@ type batch struct {
 	linesBefore int64
 	want        []fault.Outcome
 	order       fault.Order
+	// before has the flags that were up before each vector, where a shard leaves out those between.
+	before []softfloat.Flags
 }
 
 func (b *batch) line(i int) int64 { return b.linesBefore + int64(b.lines[i]) + 1 }
@@ -37,8 +39,11 @@ func (b *batch) read(at *block, text []byte, part shard.Shard, t *tally) error {
 	if b.order = fault.Following; at.opens {
 		b.order = fault.Opening
 	}
-	if part.Splits() {
-		b.order = fault.Scattered
+	if b.before = b.before[:0]; part.Splits() {
+		// A target computes the shard's vectors one after another. A file's maker computed all of them.
+		for i := part.Skip(at.vectorsBefore); i < int64(len(b.got)) && b.on == nil; i += part.Count {
+			b.before = append(b.before, b.order.FlagsBefore(b.got, int(i)))
+		}
 		kept := 0
 		for i := part.Skip(at.vectorsBefore); i < int64(len(b.got)); i += part.Count {
 			b.got[kept], b.lines[kept] = b.got[i], b.lines[i]
@@ -69,7 +74,11 @@ func (b *batch) check(ctx context.Context, lineup *fault.Lineup, t *tally) error
 			b.countFailure(i, t)
 		}
 	}
-	lineup.Replay(b.got, b.want, b.order)
+	if len(b.before) > 0 {
+		lineup.ReplayScattered(b.got, b.want, b.before)
+	} else {
+		lineup.Replay(b.got, b.want, b.order)
+	}
 	return nil
 }
 
@@ -102,7 +111,7 @@ func (b *batch) countFailure(i int, t *tally) {
 func (b *batch) runOnTarget(ctx context.Context, t *tally) error {
 	err, disputed := b.on.CanRun(b.spec), int64(0)
 	if err == nil {
-		t.notRunReason = b.dropDeclined()
+		b.dropDeclined(t)
 		b.judge()
 		disputed = b.takeResults()
 	}
@@ -125,22 +134,23 @@ func (b *batch) runOnTarget(ctx context.Context, t *tally) error {
 	return nil
 }
 
-// dropDeclined returns the reason for the first vector that it drops.
-func (b *batch) dropDeclined() (reason string) {
+// dropDeclined notes the reason for the first vector that it drops.
+func (b *batch) dropDeclined(t *tally) {
 	if b.declines == nil {
-		return ""
+		return
 	}
 	kept := 0
 	for i := range b.got {
 		if why := b.declines(&b.got[i]); why != "" {
-			reason = cmp.Or(reason, string(why))
+			if t.notRunReason == "" {
+				t.notRunReason, t.notRunLine = string(why), b.line(i)
+			}
 			continue
 		}
 		b.got[kept], b.lines[kept] = b.got[i], b.lines[i]
 		kept++
 	}
 	b.got, b.lines = b.got[:kept], b.lines[:kept]
-	return reason
 }
 
 // takeResults counts the file's own results that are wrong under any convention. It

@@ -66,7 +66,7 @@ func TestACutLineNeverPasses(t *testing.T) {
 
 func TestLinesAreNumberedAsInTheFile(t *testing.T) {
 	got := check(t, testfloat.Options{}, "f16_add.tv", strings.Repeat("# run\r\n\r\n3c00  1000 3c00 01\r\n", 10_000)+strings.TrimSpace(wrongLine))
-	if got.Cases != 10_001 || got.Failed != 1 || got.Files[0].Failures[0].ID != "f16_add:30001" {
+	if got.Counts.Cases != 10_001 || got.Failed != 1 || got.Files[0].Failures[0].ID != "f16_add:30001" {
 		t.Errorf("%s %v", got.Headline, got.Files[0].Failures)
 	}
 }
@@ -139,7 +139,7 @@ func TestSavedFailuresFailTheSameWay(t *testing.T) {
 		"f16_add.tv", wrongLine, "f16_add.txt", "3C00 1000 3C05\n", "f16_sub.tv", "3C00 3C00 0000 00\n",
 		"f32_mul.rmin.tv", answersOf(armFlush, specNamed(t, "f32_mul.rmin"), vector.Complete, 20_000))
 	again := check(t, testfloat.Options{}, "f16_add.rmax.tv", text)
-	if again.Cases != first.Failed || again.Failed != first.Failed || len(again.Files) != 3 || again.Files[2].Spec != "f32_mul.rmin" {
+	if again.Counts.Cases != first.Failed || again.Failed != first.Failed || len(again.Files) != 3 || again.Files[2].Spec != "f32_mul.rmin" {
 		t.Errorf("%s\nthen %s", first.Headline, again.Headline)
 	}
 }

@@ -16,6 +16,9 @@ type collector struct {
 	live     *liveRows
 	progress func(engine.Progress)
 	inputs   int
+	// carries is set for a shard, which keeps more of each sheet.
+	carries bool
+	carried []sheetCarry
 
 	files   []File
 	failing int
@@ -56,6 +59,9 @@ func (c *collector) progressAt(j *job) engine.Progress {
 func (c *collector) finishSheet() {
 	if c.sheet == nil {
 		return
+	}
+	if c.carries {
+		c.carried = append(c.carried, c.sheet.carry(&c.tally, c.lineup))
 	}
 	file := c.sheet.conclude(&c.tally, c.lineup)
 	c.failing += int(min(file.Failed, 1))

@@ -158,7 +158,7 @@ func (l *liveRows) reread(b *batch, at *checkpoint, text []byte) error {
 
 // restore judges a batch that has been loaded again, with the answers that a target gave before.
 func (b *batch) restore(deviations []deviation) {
-	b.dropDeclined()
+	b.dropDeclined(&tally{})
 	if b.judge(); b.on == nil {
 		return
 	}

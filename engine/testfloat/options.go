@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -62,12 +61,9 @@ type requestOptions struct {
 // NewRequest checks options and builds the request to check inputs. A folder
 // stands for the vector files in and below it.
 func NewRequest(inputs []string, options Options) (finding.Request, error) {
-	if options.Shard == "auto" {
-		found, err := shard.FromSlurm(os.Getenv)
-		if err != nil {
-			return finding.Request{}, err
-		}
-		options.Shard = found.String()
+	var err error
+	if options.Shard, err = shard.Resolve(options.Shard); err != nil {
+		return finding.Request{}, err
 	}
 	if _, err := newRules(options); err != nil {
 		return finding.Request{}, err

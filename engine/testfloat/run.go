@@ -8,6 +8,7 @@ package testfloat
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"runtime"
@@ -63,15 +64,15 @@ func run(ctx context.Context, request finding.Request, env engine.Env, failures 
 		}
 		defer c.on.Close() //nolint:errcheck // its results are all in
 	}
-	files, err := checkAll(ctx, c, env, failures)
+	sums, err := checkAll(ctx, c, env, failures)
 	if err != nil {
 		return nil, err
 	}
-	return c.report(request, files)
+	return c.report(request, sums)
 }
 
-func checkAll(ctx context.Context, c *cutter, env engine.Env, failures *failureFile) ([]File, error) {
-	sums := collector{failures: failures, progress: env.Progress, inputs: len(c.names)}
+func checkAll(ctx context.Context, c *cutter, env engine.Env, failures *failureFile) (*collector, error) {
+	sums := collector{failures: failures, progress: env.Progress, inputs: len(c.names), carries: c.shard.Count > 0}
 	if env.Browse != nil {
 		sums.live = &liveRows{shard: c.shard}
 		env.Browse(&Source{sums.live})
@@ -85,7 +86,7 @@ func checkAll(ctx context.Context, c *cutter, env engine.Env, failures *failureF
 		return nil, err
 	}
 	sums.finishSheet()
-	return sums.files, nil
+	return &sums, nil
 }
 
 // workFor gives a target with costly calls few and large ones.
@@ -98,18 +99,28 @@ func workFor(on target.Target) (workers, bytes int) {
 	return min(workers, 2), min(max(blockBytes, usualLine*on.Info().Batch), largest)
 }
 
-func (c *cutter) report(request finding.Request, files []File) (*finding.Finding, error) {
-	figures := figuresOf(files)
+func (c *cutter) report(request finding.Request, sums *collector) (result *finding.Finding, err error) {
+	figures := figuresOf(sums.files)
 	figures.Shard = c.shard.String()
-	result := &finding.Finding{Kind: Kind, Verdict: figures.verdict(), Request: request, Inputs: c.read}
+	result = &finding.Finding{Request: request, Inputs: c.read}
 	if c.on != nil {
 		figures.describeTarget(c.on)
 		result.Device = c.on.Info().Device
 	}
-	result.Headline, result.Evidence = figures.headline(), evidenceOf(figures)
-	if c.overruled != "" {
-		result.Evidence.Notes = append(result.Evidence.Notes, "The options overrule the function or mode that "+c.overruled+" is named for.")
+	if sums.carries {
+		if result.Carry, err = json.Marshal(carry{sums.carried, c.overruled}); err != nil {
+			return nil, err
+		}
 	}
-	c.skipped.mention(result)
-	return result, result.SetFigures(figures)
+	return result, figures.describe(result, c.overruled, c.skipped)
+}
+
+// describe fills in all of result that follows from the figures.
+func (f Figures) describe(result *finding.Finding, overruled string, skipped skippedFiles) error {
+	result.Kind, result.Verdict, result.Headline, result.Evidence = Kind, f.verdict(), f.headline(), evidenceOf(f)
+	if overruled != "" {
+		result.Evidence.Notes = append(result.Evidence.Notes, "The options overrule the function or mode that "+overruled+" is named for.")
+	}
+	skipped.mention(result)
+	return result.SetFigures(f)
 }

@@ -63,8 +63,10 @@ func (s *sheet) weigh(got *vector.Vector, want fault.Outcome) (class Class, perm
 type tally struct {
 	Counts
 	firstLine, lastLine int64
-	notRunReason        string
-	classes             []ClassCount
+	// notRunReason is that of the vector at notRunLine, the first that was not run.
+	notRunReason string
+	notRunLine   int64
+	classes      []ClassCount
 	// failures are the first ones, the first of each class, and the first to break the target's rules.
 	failures []Row
 }
@@ -94,7 +96,9 @@ func (t *tally) merge(next *tally) {
 	}
 	t.add(next.Counts)
 	t.firstLine, t.lastLine = cmp.Or(t.firstLine, next.firstLine), max(t.lastLine, next.lastLine)
-	t.notRunReason = cmp.Or(t.notRunReason, next.notRunReason)
+	if t.notRunReason == "" {
+		t.notRunReason, t.notRunLine = next.notRunReason, next.notRunLine
+	}
 }
 
 // summary is the sheet's result so far, with no diagnosis.

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -47,6 +48,9 @@ func NewRequest(program string, options Options) (finding.Request, error) {
 }
 
 func (o Options) parse() (plan sampling.Plan, targets [2]model.Target, err error) {
+	if o.Sampling.Shard != "" {
+		return plan, targets, errors.New("verify takes no --shard; split sample on each backend instead, with different seeds and -o folders, and give both folders to parity")
+	}
 	if targets, err = model.ParsePair(o.Backends); err != nil {
 		return plan, targets, err
 	}

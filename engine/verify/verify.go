@@ -66,9 +66,6 @@ func newRun(ctx context.Context, request finding.Request, env engine.Env) (*run,
 		}
 		r.sides[i] = m.On(target)
 	}
-	if plan.Splits() {
-		r.preface += fmt.Sprintf("Shard %s, with %d of %d chains. ", plan.Shard, len(plan.ChainNumbers()), plan.Chains)
-	}
 	return r, cmp.Or(r.checkSize(), r.checkEarlier())
 }
 

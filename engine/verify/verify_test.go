@@ -216,15 +216,20 @@ func TestAnyIterationCanBeDescendedInto(t *testing.T) {
 	}
 }
 
-func TestAShardWritesItsChainsOfBothSides(t *testing.T) {
+func TestAShardIsRefused(t *testing.T) {
 	o := small(t, "cpu,cpu+fma", 30)
-	o.Sampling.Shard, o.Sampling.Output = "1/2", "fit"
-	f, _ := verified(t, o)
-	if !strings.HasPrefix(f.Headline, "Shard 1/2, with 2 of 4 chains.") || SameSeedOf(f.Children[trajectoryAxis]).Chain != 2 {
-		t.Error(f.Headline)
+	o.Sampling.Shard = "1/2"
+	if _, err := NewRequest("m.stan", o); err == nil || !strings.Contains(err.Error(), "takes no --shard") {
+		t.Error(err)
 	}
+}
+
+func TestTheChainsOfBothSidesAreWritten(t *testing.T) {
+	o := small(t, "cpu,cpu+fma", 30)
+	o.Sampling.Output = "fit"
+	verified(t, o)
 	for _, side := range []string{"fit/a", "fit/b"} {
-		if files := must(os.ReadDir(side)); len(files) != 2 || files[1].Name() != "m_4.csv" {
+		if files := must(os.ReadDir(side)); len(files) != 4 || files[3].Name() != "m_4.csv" {
 			t.Error(side, files)
 		}
 	}

@@ -43,7 +43,7 @@ func renderJSON(session *sessions.Session) ([]byte, error) {
 func asFinding(session *sessions.Session) (*finding.Finding, error) {
 	entries := entriesOf(session)
 	if len(entries) == 1 && len(session.Marks) == 0 && len(session.Warnings) == 0 {
-		return entries[0].Finding, nil
+		return withoutCarry(entries[0].Finding), nil
 	}
 	whole := &finding.Finding{Kind: sessionKind, Request: finding.Request{Kind: sessionKind}}
 	whole.Verdict, whole.Headline = sumUp(session)
@@ -53,10 +53,16 @@ func asFinding(session *sessions.Session) (*finding.Finding, error) {
 		Warnings: append([]string{}, session.Warnings...),
 	}
 	for _, entry := range entries {
-		whole.Children = append(whole.Children, entry.Finding)
+		whole.Children = append(whole.Children, withoutCarry(entry.Finding))
 		figures.Entries = append(figures.Entries, entryFigures{entry.ID, entry.Created, entry.Host})
 	}
 	return whole, whole.SetFigures(figures)
+}
+
+func withoutCarry(f *finding.Finding) *finding.Finding {
+	shown := *f
+	shown.Carry = nil
+	return &shown
 }
 
 // escapeHidden escapes the characters that JSON allows and a terminal may act

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"strconv"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -79,14 +78,12 @@ const (
 
 // NewPlan checks options, and looks up a shard of "auto".
 func NewPlan(o Options) (Plan, error) {
-	if o.Shard == "auto" {
-		found, err := shard.FromSlurm(os.Getenv)
-		if err != nil {
-			return Plan{}, err
-		}
-		o.Shard = found.String()
+	var err error
+	if o.Shard, err = shard.Resolve(o.Shard); err != nil {
+		return Plan{}, err
 	}
-	p := Plan{Options: o, InitRadius: nuts.UsualRadius, InitFile: o.Init}
+	p := Plan{Options: o}
+	p.InitRadius, p.InitFile = o.start()
 	within := func(flag string, value, least, most int) error {
 		if value < least || value > most {
 			return fmt.Errorf("%s takes %d to %s, not %d", flag, least, finding.Count(int64(most)), value)
@@ -104,9 +101,6 @@ func NewPlan(o Options) (Plan, error) {
 			return p, err
 		}
 	}
-	if radius, err := strconv.ParseFloat(o.Init, 64); err == nil {
-		p.InitRadius, p.InitFile = radius, ""
-	}
 	switch {
 	case !(o.AdaptDelta > 0 && o.AdaptDelta < 1):
 		return p, fmt.Errorf("--adapt-delta must be between 0 and 1, not %v", o.AdaptDelta)
@@ -120,6 +114,14 @@ func NewPlan(o Options) (Plan, error) {
 	return p, nil
 }
 
+// start reads Init.
+func (o Options) start() (radius float64, file string) {
+	if radius, err := strconv.ParseFloat(o.Init, 64); err == nil {
+		return radius, ""
+	}
+	return nuts.UsualRadius, o.Init
+}
+
 // ChainNumbers are those of this shard's chains, which count from 1.
 func (p Plan) ChainNumbers() (numbers []int) {
 	for position := range p.Chains {
@@ -130,11 +132,8 @@ func (p Plan) ChainNumbers() (numbers []int) {
 	return numbers
 }
 
-// Alone is the plan for only the first of those chains, with no files.
+// Alone is the plan for only the first chain of a whole run, with no files.
 func (p Plan) Alone() Plan {
-	p.Chains, p.Output = int(p.shard.Index)+1, ""
+	p.Chains, p.Output = 1, ""
 	return p
 }
-
-// Splits reports whether it is for one shard of several.
-func (p Plan) Splits() bool { return p.shard.Splits() }

@@ -32,12 +32,14 @@ type recorder struct {
 }
 
 func (r *Run) newRecorder(number int) *recorder {
-	return &recorder{
-		run: r, number: number, digest: sha256.New(),
-		chain: draws.Chain{
-			Label: "chain " + strconv.Itoa(number), Names: r.model.Names, Values: make([][]float64, len(r.model.Names)),
-			Header: draws.Header{Draws: r.Draws, MaxDepth: r.MaxDepth, Chains: r.Chains, Shard: r.shard},
-		},
+	return &recorder{run: r, number: number, digest: sha256.New(), chain: r.newChain(number, r.model.Names)}
+}
+
+// newChain has no draws yet.
+func (p Plan) newChain(number int, names []string) draws.Chain {
+	return draws.Chain{
+		Label: "chain " + strconv.Itoa(number), Names: names, Values: make([][]float64, len(names)),
+		Header: draws.Header{Draws: p.Draws, MaxDepth: p.MaxDepth, Chains: p.Chains, Shard: p.shard},
 	}
 }
 

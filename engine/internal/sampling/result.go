@@ -42,33 +42,40 @@ func (r *Run) Finding(ctx context.Context) (*finding.Finding, error) {
 	if err != nil {
 		return nil, r.explain(ctx, err)
 	}
-	f := r.figures(judged.Figures)
-	result := &finding.Finding{
-		Kind: Kind, Verdict: judged.Verdict, Headline: judged.Headline, Request: r.Request,
-		Inputs: r.model.Inputs, Device: r.Device, Evidence: judged.Evidence,
-	}
-	if r.shard.Splits() {
-		result.Headline = fmt.Sprintf("Shard %v, with %d of %d chains. %s", r.shard, len(r.chains), r.Chains, result.Headline)
-	}
-	result.Evidence.Notes = slices.Concat(r.notes(), judged.Evidence.Notes)
-	result.Evidence.Facts = r.facts(f)
-	return result, result.SetFigures(f)
-}
-
-func (r *Run) figures(summary review.Figures) Figures {
-	f := Figures{Backend: r.Side.String(), Deviation: r.Deviation, Shard: r.shard.String(), Seconds: r.elapsed.Seconds(), Figures: summary}
-	whole := sha256.New()
+	f := Figures{Backend: r.Side.String(), Deviation: r.Deviation, Shard: r.shard.String(), Seconds: r.elapsed.Seconds()}
 	for _, c := range r.chains {
-		digest := c.digest.Sum(nil)
-		whole.Write(digest)
-		one := chainFigures{Chain: c.number, StepSize: c.stepSize, Gradients: c.gradients, Digest: hex.EncodeToString(digest)}
+		one := chainFigures{Chain: c.number, StepSize: c.stepSize, Gradients: c.gradients, Digest: hex.EncodeToString(c.digest.Sum(nil))}
 		if c.file != nil {
 			one.File = c.file.name
 		}
-		f.ByChain, f.Gradients = append(f.ByChain, one), f.Gradients+c.gradients
+		f.ByChain = append(f.ByChain, one)
 	}
-	f.Digest = hex.EncodeToString(whole.Sum(nil))
-	return f
+	result := &finding.Finding{Request: r.Request, Inputs: r.model.Inputs, Device: r.Device}
+	if result.Carry, err = r.carry(); err != nil {
+		return nil, err
+	}
+	return result, r.describe(result, f, judged, r.notes())
+}
+
+// describe adds up the chains' figures, and fills in all of result that follows from them and the review.
+func (p Plan) describe(result *finding.Finding, f Figures, judged *review.Review, notes []string) error {
+	whole := sha256.New()
+	for _, c := range f.ByChain {
+		digest, err := hex.DecodeString(c.Digest)
+		if err != nil {
+			return fmt.Errorf("the digest of chain %d: %w", c.Chain, err)
+		}
+		whole.Write(digest)
+		f.Gradients += c.Gradients
+	}
+	f.Digest, f.Figures = hex.EncodeToString(whole.Sum(nil)), judged.Figures
+	result.Kind, result.Verdict, result.Headline, result.Evidence = Kind, judged.Verdict, judged.Headline, judged.Evidence
+	if p.shard.Splits() {
+		result.Headline = fmt.Sprintf("Shard %v, with %d of %d chains. %s", p.shard, len(f.ByChain), p.Chains, result.Headline)
+	}
+	result.Evidence.Notes = slices.Concat(notes, judged.Evidence.Notes)
+	result.Evidence.Facts = p.facts(f, result.Device)
+	return result.SetFigures(f)
 }
 
 // Digests has that of each chain, in the order of ChainNumbers.
@@ -90,7 +97,7 @@ func (r *Run) notes() []string {
 	return notes
 }
 
-func (r *Run) facts(f Figures) []finding.Fact {
+func (p Plan) facts(f Figures, device string) []finding.Fact {
 	const digestShown = 16
 	kept := "not kept; -o DIR writes them"
 	if first := f.ByChain[0].File; first != "" {
@@ -99,10 +106,10 @@ func (r *Run) facts(f Figures) []finding.Fact {
 		}
 	}
 	return []finding.Fact{
-		{Label: "Backend", Value: f.Backend + " on " + r.Device},
+		{Label: "Backend", Value: f.Backend + " on " + device},
 		{Label: "Work", Value: fmt.Sprintf("%s in %s s, with %s of warm-up a chain",
-			finding.Plural(f.Gradients, "gradient"), finding.Short(f.Seconds, 3), finding.Plural(int64(r.Warmup), "iteration"))},
-		{Label: "Digest", Value: fmt.Sprintf("%s, from seed %d", f.Digest[:digestShown], r.Seed)},
+			finding.Plural(f.Gradients, "gradient"), finding.Short(f.Seconds, 3), finding.Plural(int64(p.Warmup), "iteration"))},
+		{Label: "Digest", Value: fmt.Sprintf("%s, from seed %d", f.Digest[:digestShown], p.Seed)},
 		{Label: "Draws", Value: kept},
 	}
 }

@@ -80,8 +80,11 @@ const StartAdvice = "choose the start with --init"
 
 func (r *Run) prepare() error {
 	numbers := r.ChainNumbers()
-	if values := float64(len(numbers)) * float64(r.Draws) * float64(len(r.model.Names)); values > maxValues {
+	switch values := float64(len(numbers)) * float64(r.Draws) * float64(len(r.model.Names)); {
+	case values > maxValues:
 		return fmt.Errorf("the draws would take %s GB of memory; ask for fewer, or split the chains with --shard", finding.Short(8*values/1e9, 2))
+	case values > maxCarried && r.Shard != "" && r.Output == "":
+		return fmt.Errorf("the shard's draws would take %s MB, too much for a session to take to the merge; write them to files with -o DIR", finding.Short(8*values/1e6, 4))
 	}
 	r.outputs = cpu.Compile(r.model.Graph.Schedule(r.model.Outputs, ir.Variant{}))
 	r.progress = engine.Progress{Total: int64(len(numbers)) * int64(r.Warmup+r.Draws), Unit: "iteration"}

@@ -1,9 +1,11 @@
-// Package shard splits a numbered series of items among several processes.
+// Package shard splits a numbered series of items among several processes, and
+// checks that their findings make a whole.
 package shard
 
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 )
@@ -30,6 +32,15 @@ func Parse(text string) (Shard, error) {
 		return Shard{}, fmt.Errorf("shards count from 0, so there is no %s; the last is %d/%d", text, count-1, count)
 	}
 	return Shard{index, count}, nil
+}
+
+// Resolve turns "auto" into this process's I/N under Slurm, and leaves other text as it is.
+func Resolve(text string) (string, error) {
+	if text != "auto" {
+		return text, nil
+	}
+	found, err := FromSlurm(os.Getenv)
+	return found.String(), err
 }
 
 // String is the form that Parse reads.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/shard/shardtest"
 	"github.com/ulpscope/ulpscope/engine/nan/internal/instrument"
 	"github.com/ulpscope/ulpscope/engine/nan/internal/recorder"
 )
@@ -239,15 +240,19 @@ func TestShardsMergeToTheWhole(t *testing.T) {
 		one, _ := (&model{main: everyOutcome}).mustFuzz(t, options)
 		shards = append(shards, one)
 	}
-	merged, err := Merge(shards)
+	merged, err := Merge(t.Context(), shardtest.Saved(t, shards...))
 	if err != nil || !strings.HasPrefix(shards[0].Headline, "Shard 2/3, with 3 of 10 sites.") {
 		t.Fatal(err, shards[0].Headline)
 	}
 	if merged.Headline != whole.Headline || !reflect.DeepEqual(merged.Evidence, whole.Evidence) {
 		t.Errorf("merged: %+v\nwhole: %+v", merged.Evidence, whole.Evidence)
 	}
-	for want, wrong := range map[string][]*finding.Finding{"1/3 is missing": shards[:2], "twice": {shards[0], shards[0]}, "not a shard": {whole}} {
-		if _, err := Merge(wrong); err == nil || !strings.Contains(err.Error(), want) {
+	edited := *shards[2]
+	edited.Carry = []byte(`{"source":"edited"}`)
+	for want, wrong := range map[string][]*finding.Finding{
+		"1/3 is missing": shards[:2], "twice": {shards[0], shards[0]}, "not a shard": {whole}, "other source code": {shards[0], shards[1], &edited},
+	} {
+		if _, err := Merge(t.Context(), shardtest.Saved(t, wrong...)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"runtime"
 	"strconv"
@@ -48,12 +47,9 @@ type Options struct {
 
 // NewRequest checks the options, and asks for a program to be fuzzed.
 func NewRequest(options Options) (finding.Request, error) {
-	if options.Shard == "auto" {
-		found, err := shard.FromSlurm(os.Getenv)
-		if err != nil {
-			return finding.Request{}, err
-		}
-		options.Shard = found.String()
+	var err error
+	if options.Shard, err = shard.Resolve(options.Shard); err != nil {
+		return finding.Request{}, err
 	}
 	if _, err := options.resolve(); err != nil {
 		return finding.Request{}, err

@@ -142,7 +142,11 @@ func (f *fuzzer) fuzz(ctx context.Context, request finding.Request, env engine.E
 	if figures.Untried == 0 && f.State == "" {
 		state.remove() // the next session may have other input, which nothing here would show
 	}
-	return describe(request, figures, f.notes)
+	result, err := describe(request, figures, f.notes)
+	if err == nil {
+		result.Carry, err = f.carry()
+	}
+	return result, err
 }
 
 // survey runs the program as it is.

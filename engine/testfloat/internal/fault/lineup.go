@@ -127,25 +127,31 @@ type Order uint8
 const (
 	Opening   Order = iota // they are its first, one after another
 	Following              // they come one after another, later on
-	Scattered              // there were others between them
 )
 
-// flagsBefore is the flags that were up before got[i], if none is ever cleared.
+// FlagsBefore is the flags that were up before got[i], if none is ever cleared.
 // Where that can't be known, it is taken to be all that got[i] shows.
-func (o Order) flagsBefore(got []vector.Vector, i int) softfloat.Flags {
+func (o Order) FlagsBefore(got []vector.Vector, i int) softfloat.Flags {
 	switch {
 	case i == 0 && o == Opening:
 		return 0
 	case i == 0:
 		return got[i].Flags
-	case o == Scattered:
-		return got[i-1].Flags | got[i].Flags
 	}
 	return got[i-1].Flags
 }
 
 // Replay clears the suspects that would not have given these vectors. want[i] belongs to got[i].
 func (l *Lineup) Replay(got []vector.Vector, want []Outcome, order Order) {
+	l.replay(got, want, func(i int) softfloat.Flags { return order.FlagsBefore(got, i) })
+}
+
+// ReplayScattered is Replay for vectors that had others between them. before[i] is from [Order.FlagsBefore] on all of them.
+func (l *Lineup) ReplayScattered(got []vector.Vector, want []Outcome, before []softfloat.Flags) {
+	l.replay(got, want, func(i int) softfloat.Flags { return before[i] })
+}
+
+func (l *Lineup) replay(got []vector.Vector, want []Outcome, before func(int) softfloat.Flags) {
 	var left []*suspect
 	for i := range l.families {
 		left = left[:0]
@@ -154,16 +160,16 @@ func (l *Lineup) Replay(got []vector.Vector, want []Outcome, order Order) {
 				left = append(left, s)
 			}
 		}
-		l.replayFamily(i, left, got, want, order)
+		l.replayFamily(i, left, got, want, before)
 	}
 }
 
-func (l *Lineup) replayFamily(index int, left []*suspect, got []vector.Vector, want []Outcome, order Order) {
+func (l *Lineup) replayFamily(index int, left []*suspect, got []vector.Vector, want []Outcome, before func(int) softfloat.Flags) {
 	base := trial{device: &l.families[index].base, watched: needsOf(left)}
 	for i := 0; i < len(got) && len(left) > 0; i++ {
 		v, agrees := &got[i], !want[i].Failed
 		if index > 0 {
-			base.seen, base.before = 0, order.flagsBefore(got, i)
+			base.seen, base.before = 0, before(i)
 			agrees = base.reproduces(l.strict, v)
 		} else {
 			base.seen = flagTraits(want[i].Flags) | traitsOf(l.spec.Function, &v.Operands, want[i].Result, want[i].Flags, base.watched)

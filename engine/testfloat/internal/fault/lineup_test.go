@@ -54,7 +54,7 @@ func TestShortcutsChangeNothing(t *testing.T) {
 				s := &l.suspects[i]
 				contradicted := false
 				for i := range got {
-					contradicted = contradicted || !(&trial{device: &s.device, before: Opening.flagsBefore(got, i)}).reproduces(strict, &got[i])
+					contradicted = contradicted || !(&trial{device: &s.device, before: Opening.FlagsBefore(got, i)}).reproduces(strict, &got[i])
 				}
 				if s.cleared.Load() != contradicted {
 					t.Fatalf("%v %+v, on a device with %q: %q is cleared %t, but contradicted %t",
