@@ -65,7 +65,7 @@ func (a *app) diffFolders(cmd *cobra.Command, flags diffFlags, each numdiff.Opti
 	options := folders.Options{
 		Options: each, Raw: flags.arrays.raw, Include: flags.folders.include, Exclude: flags.folders.exclude, Shard: flags.folders.shard,
 	}
-	for _, path := range slices.Concat(out.reports, []string{out.save}) {
+	for _, path := range slices.Concat(out.reports, []string{out.save, flags.rules.suggest}) {
 		for _, folder := range inputs {
 			if name, within := nameWithin(folder, path); within && options.Takes(name) {
 				a.attempt.protected = append(a.attempt.protected, path)

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +13,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/arrays"
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/folders"
 	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 )
@@ -101,9 +100,6 @@ func (a *app) analyseDiff(cmd *cobra.Command, flags ruleFlags, request finding.R
 	if flags.suggest == "" {
 		return a.analyse(cmd, request, out)
 	}
-	if request.Kind != numdiff.Kind {
-		return usageError(cmd, "--suggest works on two texts; run it on a typical pair, and use its rules for the rest")
-	}
 	a.attempt = attempt{request: request, reports: out.reports}
 	if err := out.checkFlags(cmd); err != nil {
 		return err
@@ -134,18 +130,24 @@ func (a *app) analyseDiff(cmd *cobra.Command, flags ruleFlags, request finding.R
 func suggestRules(ctx context.Context, request finding.Request, inputs *input.Set, path string, stderr io.Writer, quiet bool) (finding.Request, error) {
 	progress := newProgressLine(stderr, !quiet && isTerminal(stderr))
 	defer progress.clear()
-	if refined, err := arrays.FromDiff(ctx, request, inputs); err != nil || refined.Kind != numdiff.Kind {
-		return request, cmp.Or(err, errors.New("--suggest works on two texts, and these are arrays"))
+	var err error
+	if request.Kind == numdiff.Kind {
+		if request, err = arrays.FromDiff(ctx, request, inputs); err != nil {
+			return request, err
+		}
 	}
-	request, err := numdiff.Suggest(ctx, request, engine.Env{Inputs: inputs, Progress: progress.advance}, path)
-	if err != nil {
+	suggest := numdiff.Suggest
+	switch request.Kind {
+	case arrays.Kind:
+		suggest = arrays.Suggest
+	case folders.Kind:
+		suggest = folders.Suggest
+	}
+	if request, err = suggest(ctx, request, engine.Env{Inputs: inputs, Progress: progress.advance}, path); err != nil {
 		return request, err
 	}
-	options, err := finding.OptionsOf[numdiff.Options](request)
-	if err != nil {
-		return request, err
-	}
-	if err := os.WriteFile(path, []byte(options.Rules.Text), 0o666); err != nil {
+	rules, _ := numdiff.RulesOf(request)
+	if err := os.WriteFile(path, []byte(rules.Text), 0o666); err != nil {
 		return request, fmt.Errorf("can't write the suggested rules: %w", err)
 	}
 	return request, nil

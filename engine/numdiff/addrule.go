@@ -4,10 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/internal/rulebook"
-	"github.com/ulpscope/ulpscope/engine/numdiff/internal/suggest"
+	"github.com/ulpscope/ulpscope/engine/internal/suggest"
 )
 
 // NewRule is a rule to add. It selects by Label, which is taken as it stands,
@@ -38,7 +37,7 @@ func (o Options) WithRule(added NewRule) (Options, error) {
 		return o, errors.New("a rule needs a label or a pattern")
 	}
 	if o.SharedRules && len(o.Names) > 0 {
-		rule.Files = []rulebook.Glob{rulebook.Glob("/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(o.Names[0]))}
+		rule.Files = []rulebook.Glob{rulebook.GlobFor(o.Names[0])}
 	}
 	next := &Rules{Path: RulesName, Text: rulebook.VersionLine}
 	if o.Rules != nil {

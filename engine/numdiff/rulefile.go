@@ -67,7 +67,6 @@ func relativeTo(folder, path string) string {
 
 // ReadRules reads and checks a rules file. An error names the line of the mistake.
 func ReadRules(ctx context.Context, path string) (*Rules, error) {
-	const limit = 1 << 20
 	inputs := input.NewSet(input.Options{})
 	defer inputs.Close() //nolint:errcheck // it was only read
 	file, err := inputs.Open(ctx, path)
@@ -78,11 +77,11 @@ func ReadRules(ctx context.Context, path string) (*Rules, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := io.ReadAll(io.LimitReader(reader, limit+1))
+	text, err := io.ReadAll(io.LimitReader(reader, rulebook.MostBytes+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(text) > limit {
+	if len(text) > rulebook.MostBytes {
 		return nil, fmt.Errorf("%s is over 1 MiB, which is too large for a rules file", path)
 	}
 	// A comment may be in an 8-bit encoding, which TOML and JSON refuse.

@@ -1,12 +1,10 @@
 package numdiff
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io/fs"
 	"os"
 	"slices"
@@ -18,6 +16,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/internal/rulebook"
+	"github.com/ulpscope/ulpscope/engine/internal/suggest"
 )
 
 // Suggest works out the tightest simple rules that cover the noise between a
@@ -41,7 +40,7 @@ func Suggest(ctx context.Context, request finding.Request, env engine.Env, path 
 	}
 	options.Tolerance, options.Ignore = Tolerance{}, nil
 	try := func(observe func(*blockView)) (*totals, error) {
-		options.Rules = &Rules{Path: path, Text: tomlOf(found)}
+		options.Rules = &Rules{Path: path, Text: suggest.TOML(found)}
 		r, err := newRules(options)
 		if err != nil {
 			return nil, err
@@ -63,8 +62,11 @@ func Suggest(ctx context.Context, request finding.Request, env engine.Env, path 
 	if err != nil {
 		return finding.Request{}, err
 	}
-	remaining := proof.looksReal(plan.Real)
-	options.Rules = &Rules{Path: path, Text: sealed(proof.introduction(remaining) + options.Rules.Text + proof.lastMatchHint(survey.extra)), Suggested: true, LooksReal: remaining}
+	file := suggest.File{
+		Inputs: request.Inputs, Rules: found, Verdict: proof.verdict(), Headline: proof.headline(),
+		Real: proof.looksReal(plan.Real), Hint: proof.lastMatchHint(survey.extra),
+	}
+	options.Rules = &Rules{Path: path, Text: file.Text(), Suggested: true, LooksReal: file.Real}
 	suggested, err := NewRequest(request.Inputs[sideA], request.Inputs[sideB], options)
 	suggested.Dir = request.Dir
 	return suggested, err
@@ -82,48 +84,20 @@ func ignoresAsRules(patterns []string) ([]*rulebook.Rule, error) {
 	return all, err
 }
 
-func tomlOf(all []*rulebook.Rule) string {
-	text := rulebook.VersionLine
-	for _, rule := range all {
-		text += rule.TOML()
-	}
-	return text
-}
-
 // looksReal lists what fails, the lines first and then the columns in order. why has what a survey said of those.
 func (t *totals) looksReal(why map[string]string) []string {
-	const most = 8
 	remaining := t.aboutLines()
 	for i := range remaining {
 		remaining[i] += "."
 	}
-	failing := slices.DeleteFunc(t.columns.figures(), func(c Column) bool { return c.Failing == 0 })
-	for _, c := range failing[:min(most, len(failing))] {
-		remaining = append(remaining, fmt.Sprintf("%s, in %s: %s.", c.Label, finding.Plural(c.Failing, "place"),
-			cmp.Or(why[c.Label], "up to "+relative(float64(c.MaxRel))+", on line "+finding.Count(c.WorstLine))))
+	var columns []string
+	for _, c := range t.columns.figures() {
+		if c.Failing > 0 {
+			columns = append(columns, fmt.Sprintf("%s, in %s: %s.", c.Label, finding.Plural(c.Failing, "place"),
+				cmp.Or(why[c.Label], "up to "+relative(float64(c.MaxRel))+", on line "+finding.Count(c.WorstLine))))
+		}
 	}
-	if more := int64(len(failing) - most); more > 0 {
-		remaining = append(remaining, finding.Plural(more, "more column")+".")
-	}
-	return remaining
-}
-
-// introduction is the comment at the top of a suggested file.
-func (t *totals) introduction(remaining []string) string {
-	text := rulebook.Comment(fmt.Sprintf("Rules that ulpscope suggested for %s and %s.", t.names[sideA], t.names[sideB])) +
-		rulebook.Comment("Each limit is as tight as this pair allows, so other runs may need more room. Numbers that no rule names must be equal.") + "#\n"
-	switch t.verdict() {
-	case finding.Pass:
-		text += "# The pair passes under these rules.\n"
-	case finding.Fail:
-		text += "# The pair still FAILS under these rules, because these differences look real:\n"
-	default:
-		text += rulebook.Comment(t.headline())
-	}
-	for _, difference := range remaining {
-		text += strings.ReplaceAll(rulebook.Comment("- "+difference), "\n# ", "\n#   ")
-	}
-	return text + "\n"
+	return append(remaining, suggest.Abridge(columns, "column")...)
 }
 
 // lastMatchHint offers, as a comment, a rule for runs that took different numbers of iterations.
@@ -141,21 +115,13 @@ func (t *totals) lastMatchHint(extra string) string {
 		strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n# ") + "\n"
 }
 
-// sealed ends a text with its checksum, which tells later whether anyone has edited it.
-func sealed(text string) string {
-	return fmt.Sprintf("%s\n# Until it is edited, --suggest may replace this file (checksum %08x).\n", text, crc32.ChecksumIEEE([]byte(text)))
-}
-
 // MayReplace reports that writing suggested rules to path would lose nobody's
 // work: nothing is there, or only an earlier suggestion that was never edited.
 func MayReplace(path string) bool {
-	const largest = 1 << 20
 	info, err := os.Stat(path)
-	if err != nil || info.Size() > largest || !info.Mode().IsRegular() {
+	if err != nil || info.Size() > rulebook.MostBytes || !info.Mode().IsRegular() {
 		return errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() && !info.IsDir()
 	}
 	text, err := os.ReadFile(path)
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	body := len(text) - len(sealed(""))
-	return err == nil && (len(text) == 0 || body >= 0 && sealed(string(text[:body])) == string(text))
+	return err == nil && (len(text) == 0 || suggest.IsUnedited(string(text)))
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/ieee"
 	"github.com/ulpscope/ulpscope/engine/internal/align"
-	"github.com/ulpscope/ulpscope/engine/numdiff/internal/suggest"
+	"github.com/ulpscope/ulpscope/engine/internal/suggest"
 )
 
 // surveyor shows a survey every pair of a comparison.

@@ -84,6 +84,11 @@ func (p *Pattern) Finds(line []byte) bool { return p.MayMatch(line) && p.Match(l
 // are those of [path.Match], and ** for any folders.
 type Glob string
 
+// GlobFor matches just one name, from its start.
+func GlobFor(name string) Glob {
+	return Glob("/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(name))
+}
+
 func (g Glob) parts() []string {
 	pattern, anchored := strings.CutPrefix(strings.TrimPrefix(string(g), "./"), "/")
 	if strings.HasSuffix(pattern, "/") {

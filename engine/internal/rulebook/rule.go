@@ -11,6 +11,9 @@ import (
 // Version is the newest version of the format, and the one that is written.
 const Version = 1
 
+// MostBytes is the size of the largest file.
+const MostBytes = 1 << 20
+
 // Tolerance holds limits as decimal text. Empty means not given.
 type Tolerance struct {
 	Abs, Rel, ULPs, LastDigit, As string

@@ -106,12 +106,21 @@ func (d *diagnosis) sort(all cells) {
 	ordinary, _ := all.split(func(k *cell) bool { return !isNearZero(k) && k.rel <= noiseRel })
 	printed, _ := all.split(inLastDigit)
 	allowed := max(floorShare*scale, min(4*ordinary.total().abs, noiseRel*scale))
+	// In single precision, noise of one size is above noiseRel well before values are near zero. One floor covers it all.
+	isLevel := ordinary.total().count >= crowd && slices.ContainsFunc(all, func(k *cell) bool {
+		return k.rel > noiseRel && k.abs <= allowed && !isNearZero(k) && !k.inLastDigit && 10*k.size() <= scale
+	})
+	if level, _ := all.split(func(k *cell) bool { return k.abs <= allowed }); isLevel {
+		sum := level.total()
+		isLevel = !sum.isOneWay()
+	}
 	d.floor, all = all.split(func(k *cell) bool {
-		return isNearZero(k) && k.abs <= allowed || k.inLastDigit && !inLastDigit(k) && k.abs <= printed.total().abs
+		return (isLevel || isNearZero(k)) && k.abs <= allowed || k.inLastDigit && !inLastDigit(k) && k.abs <= printed.total().abs
 	})
 	// Where all 17 digits are printed, the last is no coarser than a ULP, which says more.
 	d.lastDigit, all = all.split(func(k *cell) bool { return inLastDigit(k) && k.ulps64 > fewULPs })
-	d.relative, d.real = all.split(func(k *cell) bool { return k.rel <= noiseRel })
+	const halfULPs = 4 // in half precision, even one is far above noiseRel
+	d.relative, d.real = all.split(func(k *cell) bool { return k.rel <= noiseRel || k.ulps64 <= halfULPs && k.rel <= lastDigitRel })
 	d.findLeap()
 	d.findShift(ordinary.total().abs)
 }
@@ -123,6 +132,10 @@ func (d *diagnosis) settle() {
 		d.real = sortCells(slices.Concat(d.floor, d.relative, d.lastDigit, d.real))
 		d.floor, d.relative, d.lastDigit, d.doubt = nil, nil, nil, ""
 		return
+	}
+	// A floor, once rounded up, must not cover what was doubted for its shape. An offset is there at zero too.
+	if floor := d.floor.total().abs; d.doubt != "" && slices.ContainsFunc(d.real, func(k *cell) bool { return k.abs <= 2*floor }) {
+		d.real, d.floor = sortCells(slices.Concat(d.floor, d.real)), nil
 	}
 	// A second limit is worth having only if it keeps the first much tighter.
 	const worthwhile = 100

@@ -61,7 +61,7 @@ func (s *Survey) AddMismatch(line int64, a, b []byte) {
 	for i, pattern := range d.patterns {
 		inA, inB := pattern.FindAll(restA, -1), pattern.FindAll(restB, -1)
 		if len(inA) > 0 && len(inA) == len(inB) && !slices.EqualFunc(inA, inB, bytes.Equal) {
-			found[i] = Example{line, string(inA[0]), string(inB[0])}
+			found[i] = Example{Line: line, A: string(inA[0]), B: string(inB[0])}
 			restA, restB = pattern.ReplaceAll(restA, []byte(" ")), pattern.ReplaceAll(restB, []byte(" "))
 		}
 	}

@@ -62,7 +62,14 @@ func (s *Survey) Plan() Plan {
 func (d *diagnosis) looksReal() bool { return d.real != nil || d.nonFinite > 0 }
 
 func (e Example) String() string {
-	return fmt.Sprintf("%s against %s on line %s", e.A, e.B, finding.Count(e.Line))
+	return fmt.Sprintf("%s against %s %s", e.A, e.B, e.place())
+}
+
+func (e Example) place() string {
+	if e.Element != "" {
+		return "at " + e.Element
+	}
+	return "on line " + finding.Count(e.Line)
 }
 
 func (d *diagnosis) describeReal() string {
@@ -88,6 +95,7 @@ type group struct {
 	floor, relative, lastDigit cell
 	columns                    []*Column
 	form                       form
+	alone                      bool
 }
 
 // form says which limits a rule has.
@@ -121,11 +129,13 @@ func (s *Survey) toleranceRules(diagnoses []*diagnosis) []*rulebook.Rule {
 	})
 	var groups []*group
 	for _, d := range diagnoses {
+		// Another column's floor could cover what looks real here.
+		alone := d.doubt != "" && d.floor != nil
 		i := slices.IndexFunc(groups, func(g *group) bool {
-			return g.form == d.form() && near(g.relative.rel, d.relative.total().rel) && near(g.floor.abs, d.floor.total().abs)
+			return !alone && !g.alone && g.form == d.form() && near(g.relative.rel, d.relative.total().rel) && near(g.floor.abs, d.floor.total().abs)
 		})
 		if i < 0 {
-			i, groups = len(groups), append(groups, &group{form: d.form()})
+			i, groups = len(groups), append(groups, &group{form: d.form(), alone: alone})
 		}
 		g := groups[i]
 		g.columns = append(g.columns, d.Column)
@@ -133,7 +143,7 @@ func (s *Survey) toleranceRules(diagnoses []*diagnosis) []*rulebook.Rule {
 	}
 	var all []*rulebook.Rule
 	for _, g := range groups {
-		rule := g.rule()
+		rule := g.rule(s.Stored)
 		if rule.Labels = s.labelPatterns(g.columns); rule.Labels == nil {
 			all = slices.Insert(all, 0, rule) // the default
 		} else {
@@ -143,7 +153,7 @@ func (s *Survey) toleranceRules(diagnoses []*diagnosis) []*rulebook.Rule {
 	return all
 }
 
-func (g *group) rule() *rulebook.Rule {
+func (g *group) rule(stored bool) *rulebook.Rule {
 	rule := &rulebook.Rule{}
 	var reasons []string
 	pairs := func(sum cell) string {
@@ -155,10 +165,13 @@ func (g *group) rule() *rulebook.Rule {
 	switch sum := g.relative; g.form.relative {
 	case "rel":
 		rule.Rel = Above(sum.rel)
-		reasons = append(reasons, fmt.Sprintf("Small enough for rounding: %s rel %s (line %s).", pairs(sum), finding.Short(sum.rel, 2), finding.Count(sum.worst.Line)))
+		reasons = append(reasons, fmt.Sprintf("Small enough for rounding: %s rel %s, %s.", pairs(sum), finding.Short(sum.rel, 2), sum.worst.place()))
 	case "f64":
-		rule.ULPs = strconv.Itoa(int(sum.ulps64))
-		reasons = append(reasons, fmt.Sprintf("Rounding: %s %s.", pairs(sum), finding.Plural(int64(sum.ulps64), "float64 ULP")))
+		unit := "float64 ULP"
+		if rule.ULPs = strconv.Itoa(int(sum.ulps64)); stored {
+			unit = "ULP"
+		}
+		reasons = append(reasons, fmt.Sprintf("Rounding: %s %s.", pairs(sum), finding.Plural(int64(sum.ulps64), unit)))
 	case "f32":
 		rule.ULPs, rule.As = strconv.Itoa(int(sum.ulps32)), "f32"
 		reasons = append(reasons, fmt.Sprintf("Rounding in single precision: %s %s.", pairs(sum), finding.Plural(int64(sum.ulps32), "float32 ULP")))
@@ -176,7 +189,7 @@ func (g *group) rule() *rulebook.Rule {
 		reasons = append(reasons, fmt.Sprintf("Nothing but noise around zero, such as %s. Remove this if the units are just small.", sum.worst))
 	case g.form.floor:
 		rule.Abs = Above(sum.abs)
-		reasons = append(reasons, fmt.Sprintf("Noise around zero: %s %s, in values far below the others, such as %s.", pairs(sum), finding.Short(sum.abs, 2), sum.worst))
+		reasons = append(reasons, fmt.Sprintf("Noise around zero: %s %s, however small the values, such as %s.", pairs(sum), finding.Short(sum.abs, 2), sum.worst))
 	}
 	rule.Reason = strings.Join(reasons, " ")
 	return rule

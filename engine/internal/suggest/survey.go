@@ -17,6 +17,8 @@ const (
 
 // Survey sums up the pairs of a comparison, in memory that doesn't grow with their number.
 type Survey struct {
+	// Stored says that the numbers are those of arrays, and that ULPs64 are of their own type.
+	Stored  bool
 	columns []*Column
 	byLabel map[string]*Column
 	// fractions counts the pairs that are not integers.
@@ -59,7 +61,9 @@ type Pair struct {
 // Example is a pair as printed, and its line in a.
 type Example struct {
 	Line int64
-	A, B string
+	// Element names a pair in an array, whose Line only puts it in order.
+	Element string
+	A, B    string
 }
 
 // cell gathers differences of about one size, in values of about one size.
