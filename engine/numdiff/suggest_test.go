@@ -100,10 +100,14 @@ func TestSuggest(t *testing.T) {
 		"a factor, both signs":   {series(full, math.Sin, except(0, 200, 1+1e-6)), "", "always the same way"},
 		"an offset":              {series(full, math.Cos, func(_, x, _ float64) float64 { return x + 1e-8 }), "", "always the same way"},
 		"an offset through zero": {series(full, math.Sin, func(_, x, _ float64) float64 { return x + 1e-8 }), "", "x, in 200 places"},
-		"a drift":                {series(full, smooth, func(i, x, _ float64) float64 { return x * (1 + 2e-8*i) }), "", "always the same way"},
-		"all last digits":        {series("%.2f", smooth, func(_, x, _ float64) float64 { return x + 0.01 }), "", "always the same way"},
-		"one repeated flip":      {series("%.5f", func(float64) float64 { return 1.5 }, func(_, x, _ float64) float64 { return x + 1e-5 }), "last_digit = 1", ""},
-		"a doubled tail":         {series(full, func(i float64) float64 { return math.Exp(-i / 4) }, except(100, 200, 2)), "rel = ", "x, in 100 places"},
+		"one noisier column": {[2]string{
+			series(full, smooth, noisy(0))[0] + strings.Replace(series(full, smooth, noisy(0))[0], "x", "y", 1),
+			series(full, smooth, noisy(1e-14))[1] + strings.Replace(series(full, smooth, noisy(1e-6))[1], "x", "y", 1),
+		}, "Check this", ""},
+		"a drift":           {series(full, smooth, func(i, x, _ float64) float64 { return x * (1 + 2e-8*i) }), "", "always the same way"},
+		"all last digits":   {series("%.2f", smooth, func(_, x, _ float64) float64 { return x + 0.01 }), "", "always the same way"},
+		"one repeated flip": {series("%.5f", func(float64) float64 { return 1.5 }, func(_, x, _ float64) float64 { return x + 1e-5 }), "last_digit = 1", ""},
+		"a doubled tail":    {series(full, func(i float64) float64 { return math.Exp(-i / 4) }, except(100, 200, 2)), "rel = ", "x, in 100 places"},
 		"five among equals": {series(full, smooth, func(i, x, _ float64) float64 {
 			if int(i)%40 == 0 {
 				return x * (1 + 1e-8)

@@ -144,6 +144,9 @@ func (s *Survey) toleranceRules(diagnoses []*diagnosis) []*rulebook.Rule {
 	var all []*rulebook.Rule
 	for _, g := range groups {
 		rule := g.rule(s.Stored)
+		if g.standsOutAmong(groups) {
+			rule.Reason += " Check this: it is over a million times the noise in some other columns."
+		}
 		if rule.Labels = s.labelPatterns(g.columns); rule.Labels == nil {
 			all = slices.Insert(all, 0, rule) // the default
 		} else {
@@ -151,6 +154,13 @@ func (s *Survey) toleranceRules(diagnoses []*diagnosis) []*rulebook.Rule {
 		}
 	}
 	return all
+}
+
+// standsOutAmong reports noise that may be a solver's tolerance, or lost precision, or a real change.
+func (g *group) standsOutAmong(groups []*group) bool {
+	return g.form.relative == "rel" && slices.ContainsFunc(groups, func(other *group) bool {
+		return other.relative.count >= crowd && 1e6*other.relative.rel < g.relative.rel
+	})
 }
 
 func (g *group) rule(stored bool) *rulebook.Rule {
