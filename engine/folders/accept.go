@@ -96,7 +96,8 @@ func resolveFolders(path string) string {
 }
 
 // Apply carries out the plan, unless either side has changed since it was
-// compared. The baseline is replaced in one step and keeps its mode.
+// compared. The baseline is replaced in one step and keeps its mode. The next
+// browsed run of the same request reads only the files whose size or time has changed.
 func (a *Acceptance) Apply(ctx context.Context) error {
 	err := a.source.checkStamps(&a.was)
 	if err == nil && a.was.status == OnlyInA {
@@ -109,6 +110,7 @@ func (a *Acceptance) Apply(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("the baseline is left as it was: %w", err)
 	}
+	reviewed.Store(a.source)
 	return nil
 }
 

@@ -3,9 +3,11 @@ package folders
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/arrays"
@@ -64,6 +66,38 @@ func TestAcceptTakesOnlyComparedFilesThatDiffer(t *testing.T) {
 	for _, name := range []string{"same", "kind", "gone", "../secret"} {
 		if plan, err := source.Accept(name); err == nil {
 			t.Error(plan.Question)
+		}
+	}
+}
+
+func TestTheRunAfterAcceptingReadsOnlyWhatChanged(t *testing.T) {
+	all := drifting(30)
+	all["a/old"], all["a/x"], all["b/x"] = "1", "1", "1"
+	l, past := newLab(t, all), time.Now().Add(-time.Hour)
+	for name := range all {
+		l.must(os.Chtimes(l.path(name), past, past))
+	}
+	acceptWorst := func() {
+		_, figures, source := l.run(Options{})
+		plan, err := source.Accept(figures.Files[0].Name)
+		l.must(err)
+		l.must(plan.Apply(t.Context()))
+	}
+	acceptWorst()
+	l.write("b/7", "edited meanwhile\n")
+	l.write("b/old", "1")
+	reused, _, _ := l.run(Options{})
+	if afresh, _, _ := l.run(Options{}); !reflect.DeepEqual(reused, afresh) {
+		t.Errorf("got %s, want %s", reused.Headline, afresh.Headline)
+	}
+
+	// A change that keeps the size and the time shows whether the file was read.
+	acceptWorst()
+	l.write("b/x", "2")
+	l.must(os.Chtimes(l.path("b/x"), past, past))
+	for _, want := range []string{"x=equal", "x=failing"} {
+		if _, figures, _ := l.run(Options{}); !strings.Contains(listOf(figures), want) {
+			t.Errorf("got %s, want %s", listOf(figures), want)
 		}
 	}
 }

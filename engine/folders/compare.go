@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/ulpscope/ulpscope/engine"
@@ -36,8 +37,9 @@ type comparer struct {
 	// roots are absolute.
 	roots [2]string
 	// hashes asks for each file's SHA-256.
-	hashes bool
-	large  chan struct{}
+	hashes  bool
+	large   chan struct{}
+	started time.Time
 }
 
 // result is what comparing one pair gave.
@@ -65,7 +67,7 @@ func newComparer(request finding.Request) (*comparer, error) {
 		return nil, err
 	}
 	here, err := filepath.Abs(request.Dir)
-	c := &comparer{request: request, options: options, large: make(chan struct{}, mostLarge)}
+	c := &comparer{request: request, options: options, large: make(chan struct{}, mostLarge), started: time.Now()}
 	for side, name := range request.Inputs {
 		if c.roots[side] = name; !filepath.IsAbs(name) {
 			c.roots[side] = tree.Join(here, name)

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -45,7 +46,9 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 		return nil, err
 	}
 	source := &Source{comparer: c, tally: sums}
+	var earlier *Source
 	if env.Browse != nil {
+		earlier = c.takeReviewed()
 		source.seen = make(map[string]seen, len(pairs))
 		env.Browse(source)
 	}
@@ -54,17 +57,18 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	for range min(workers(), len(pairs)) {
 		group.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(pairs)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				source.add(ctx, c.compare(ctx, pairs[i]), int64(len(pairs)), env.Progress)
+				source.add(ctx, c.reuseOrCompare(ctx, earlier, pairs[i]), int64(len(pairs)), env.Progress)
 			}
 		})
 	}
 	group.Wait()
-	sums.detailed = c.complete(ctx, sums.detailed)
+	worst := c.complete(ctx, slices.Clone(sums.detailed))
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 	source.mu.Lock()
 	defer source.mu.Unlock()
+	sums.detailed = worst
 	return sums.conclude(request, c.options)
 }
 

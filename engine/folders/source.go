@@ -12,6 +12,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/folders/internal/tree"
 	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/numdiff"
 )
 
 // Source gives the files of a run, also while it goes on. It is safe for goroutines.
@@ -30,6 +31,11 @@ type seen struct {
 	status Status
 	form   Form
 	stamps [2]finding.Input
+	// The rest is for the run that follows an acceptance.
+	file       File
+	thresholds []numdiff.Threshold
+	rules      []numdiff.RuleUse
+	hadFinding bool
 }
 
 func (s *Source) add(ctx context.Context, r *result, total int64, progress func(engine.Progress)) {
@@ -40,7 +46,7 @@ func (s *Source) add(ctx context.Context, r *result, total int64, progress func(
 	defer s.mu.Unlock()
 	s.tally.add(r)
 	if s.seen != nil {
-		s.seen[r.file.Name] = seen{r.pair, r.file.Status, r.form, r.stamps}
+		s.seen[r.file.Name] = seen{r.pair, r.file.Status, r.form, r.stamps, r.file, r.thresholds, r.rules, r.finding != nil}
 	}
 	if progress != nil {
 		progress(engine.Progress{Done: int64(len(s.tally.figures.Files)), Total: total, Unit: "file"})
