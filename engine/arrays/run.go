@@ -133,7 +133,7 @@ func (c *comparison) match(inputs []string) ([]*result, error) {
 		if other := c.files[1-side]; file.Form == stored.NPZ && (other.Form == stored.NPY || other.Form == stored.Raw) {
 			if len(file.Names) != 1 {
 				return nil, fmt.Errorf("%s holds %s and %s is a single one, so there is no telling which to compare; save both the same way",
-					inputs[side], finding.Plural(int64(len(file.Names)), "array"), inputs[1-side])
+					inputs[side], finding.Plural(len(file.Names), "array"), inputs[1-side])
 			}
 			return []*result{{Array: Array{Name: file.Names[0]}}}, nil
 		}

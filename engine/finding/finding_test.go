@@ -54,6 +54,8 @@ func TestText(t *testing.T) {
 	for _, c := range [][2]string{
 		{Visible("a\x1b[1m\t\xff\u202eµ\u009b"), `a\x1b[1m \xff\u202eµ\u009b`},
 		{Count(-1234567), "-1,234,567"},
+		{Count(int64(math.MinInt64)), "-9,223,372,036,854,775,808"},
+		{Count(uint64(math.MaxUint64)), "18,446,744,073,709,551,615"},
 		{Plural(1000, "line"), "1,000 lines"},
 		{Short(7348.78, 2), "7300"},
 		{Short(1.5e-8, 3), "1.5e-8"},

@@ -42,20 +42,27 @@ func hidden(r rune) bool {
 	return r == 0xfffe || r == 0xffff || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
 }
 
+type integer interface {
+	~int | ~int32 | ~int64 | ~uint32 | ~uint64
+}
+
 // Count formats n with thousands separators: 48,000.
-func Count(n int64) string {
-	digits, negative := strings.CutPrefix(strconv.FormatInt(n, 10), "-")
+func Count[N integer](n N) string {
+	digits := strconv.FormatUint(uint64(n), 10)
+	if n < 0 {
+		digits = strconv.FormatUint(-uint64(n), 10)
+	}
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
-	if negative {
+	if n < 0 {
 		return "-" + digits
 	}
 	return digits
 }
 
 // Plural counts a regular noun: "1 line", "1,200 lines".
-func Plural(n int64, noun string) string {
+func Plural[N integer](n N, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}

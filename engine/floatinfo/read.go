@@ -104,7 +104,7 @@ func readValues(options Options) ([]given, ieee.Format, error) {
 
 func readValue(text string, named *ieee.Format, noPatterns bool) (given, error) {
 	if len(text) > maxValueLength {
-		return given{}, fmt.Errorf("a value has %s characters; the most is %s", finding.Count(int64(len(text))), finding.Count(maxValueLength))
+		return given{}, fmt.Errorf("a value has %s characters; the most is %s", finding.Count(len(text)), finding.Count(maxValueLength))
 	}
 	lower := strings.ToLower(text)
 	unsigned := strings.TrimLeft(lower, "+-")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/ieee"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 )
 
 // Decimal is the exact value of v, with an exponent where that spares a long run of zeros.
@@ -141,14 +142,10 @@ func formatsWhere(figures Figures, wanted func(View) bool) string {
 			names = append(names, view.Format.LongName())
 		}
 	}
-	last := len(names) - 1
-	switch {
-	case len(names) == len(figures.Formats):
+	if len(names) == len(figures.Formats) {
 		return "every format"
-	case last < 1:
-		return strings.Join(names, "")
 	}
-	return strings.Join(names[:last], ", ") + " and " + names[last]
+	return phrase.Listed(names)
 }
 
 // notes own up to a guess about a bit pattern.

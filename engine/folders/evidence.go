@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 )
 
@@ -20,14 +21,6 @@ func (s Status) String() string {
 	default:
 		return strings.ReplaceAll(string(s), "_", " ")
 	}
-}
-
-// counted agrees a verb with a count: "1 is", "2 are".
-func counted(n int64, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return finding.Count(n) + " " + many
 }
 
 // headline needs the files worst first.
@@ -45,14 +38,14 @@ func headline(f *Figures, options Options) string {
 	case total == 0:
 		return "Nothing was compared: neither folder holds a file."
 	case total == n[Skipped]:
-		return lead + "Nothing was compared: " + counted(total, "file is", "files are") + " empty, wholly ignored or not regular."
+		return lead + "Nothing was compared: " + phrase.Counted(total, "file is", "files are") + " empty, wholly ignored or not regular."
 	}
 	sentences := aboutFailures(f)
 	if sentences == nil {
 		sentences = aboutPasses(f)
 	}
 	if f.BothNaN > 0 && !options.FailOnNaN {
-		sentences = append(sentences, counted(f.BothNaN, "number is", "numbers are")+" NaN on both sides")
+		sentences = append(sentences, phrase.Counted(f.BothNaN, "number is", "numbers are")+" NaN on both sides")
 	}
 	return lead + strings.Join(sentences, ". ") + "."
 }
@@ -67,9 +60,9 @@ func aboutFailures(f *Figures) []string {
 		{OnlyInA, "is only in a", "are only in a"}, {OnlyInB, "is only in b", "are only in b"},
 	} {
 		if n := f.Statuses[c.status]; n > 0 && clauses == nil {
-			clauses = append(clauses, strings.Replace(counted(n, c.one, c.many), " ", " of "+finding.Plural(int64(len(f.Files)), "file")+" ", 1))
+			clauses = append(clauses, strings.Replace(phrase.Counted(n, c.one, c.many), " ", " of "+finding.Plural(int64(len(f.Files)), "file")+" ", 1))
 		} else if n > 0 {
-			clauses = append(clauses, counted(n, c.one, c.many))
+			clauses = append(clauses, phrase.Counted(n, c.one, c.many))
 		}
 	}
 	if clauses == nil {
@@ -118,7 +111,7 @@ func aboutPasses(f *Figures) []string {
 	sentences := []string{subject + verb + " (" + finding.Plural(f.Compared, "number") + ")"}
 	if n[Tolerated] > 0 {
 		closest := &f.Files[0]
-		sentence := counted(n[Tolerated], "differs", "differ") + " within tolerance"
+		sentence := phrase.Counted(n[Tolerated], "differs", "differ") + " within tolerance"
 		if closest.ToleranceUsed > 0 {
 			sentence += "; " + closest.Name + " uses " + closest.Margin() + " of it"
 		}
@@ -146,12 +139,12 @@ func evidence(f *Figures, options Options) finding.Evidence {
 	var counts []string
 	for _, status := range worstFirst {
 		if n := f.Statuses[status]; n > 0 {
-			counts = append(counts, counted(n, status.String(), strings.Replace(status.String(), "fails", "fail", 1)))
+			counts = append(counts, phrase.Counted(n, status.String(), strings.Replace(status.String(), "fails", "fail", 1)))
 		}
 	}
 	e.Facts = []finding.Fact{
 		{Label: "Files", Value: cmp.Or(strings.Join(counts, ", "), "none")},
-		{Label: "Numbers", Value: fmt.Sprintf("%s compared, %s, %s", finding.Count(f.Compared), counted(f.Differing, "differs", "differ"), counted(f.Failing, "fails", "fail"))},
+		{Label: "Numbers", Value: fmt.Sprintf("%s compared, %s, %s", finding.Count(f.Compared), phrase.Counted(f.Differing, "differs", "differ"), phrase.Counted(f.Failing, "fails", "fail"))},
 	}
 	if options.Rules == nil || options.Tolerance != (numdiff.Tolerance{}) {
 		e.Facts = append(e.Facts, finding.Fact{Label: "Tolerance", Value: options.String()})

@@ -46,7 +46,7 @@ func (r Result) sentence(subject string, limit Class, verdict finding.Verdict) s
 func (r Result) whyUndecided() string {
 	switch r.Doubt {
 	case FewSizes:
-		return fmt.Sprintf("It has %s, and a class takes 4 or more.", finding.Plural(int64(len(r.Points)), "size"))
+		return fmt.Sprintf("It has %s, and a class takes 4 or more.", finding.Plural(len(r.Points), "size"))
 	case NarrowRange:
 		return "Sizes " + r.sizeRange() + " are too close together; measure over a factor of 100 or more."
 	case ZeroCost:

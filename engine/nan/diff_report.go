@@ -218,7 +218,7 @@ func (c *comparison) addEvidence(f *finding.Finding, changes []SiteChange) {
 		f.Evidence.Notes = append(f.Evidence.Notes, "Counts are not scaled to the lengths of the two parts.")
 	}
 	if unlisted := logs.Sum(c.sides[0].unlisted, c.sides[1].unlisted); unlisted > 0 {
-		f.Evidence.Notes = append(f.Evidence.Notes, fmt.Sprintf("There are too many sites to keep: %s at others were not compared.", plural(unlisted, "event")))
+		f.Evidence.Notes = append(f.Evidence.Notes, fmt.Sprintf("There are too many sites to keep: %s at others were not compared.", finding.Plural(unlisted, "event")))
 	}
 	if c.options.Skipped.Count > 0 {
 		f.Evidence.Notes = append(f.Evidence.Notes, c.options.Skipped.note())
@@ -227,7 +227,7 @@ func (c *comparison) addEvidence(f *finding.Finding, changes []SiteChange) {
 		{Name: "Kind"}, {Name: "Site"}, {Name: "Function"}, {Name: "By"}, {Name: names[0], Numeric: true}, {Name: names[1], Numeric: true}, {Name: "Change", Numeric: true},
 	}}
 	for _, s := range changes[:min(len(changes), mostRows)] {
-		table.Rows = append(table.Rows, append(s.cells(), count(s.CountA), count(s.CountB), s.change()))
+		table.Rows = append(table.Rows, append(s.cells(), finding.Count(s.CountA), finding.Count(s.CountB), s.change()))
 	}
 	if len(table.Rows) > 0 {
 		f.Evidence.Tables = []finding.Table{withoutEmptyColumns(table)}
@@ -245,9 +245,9 @@ func (s *SiteChange) change() string {
 	case s.CountA == s.CountB:
 		return "other class"
 	case s.CountB > s.CountA:
-		return "+" + count(s.CountB-s.CountA)
+		return "+" + finding.Count(s.CountB-s.CountA)
 	}
-	return "−" + count(s.CountA-s.CountB)
+	return "−" + finding.Count(s.CountA-s.CountB)
 }
 
 func (s *Site) phrase() string { return s.label() + " " + where(&s.First) }
@@ -257,9 +257,9 @@ func leading(changes []SiteChange, rank int, n int64) string {
 	first := changes[slices.IndexFunc(changes, func(s SiteChange) bool { return s.rank() == rank })]
 	text := fmt.Sprintf("%s (%s)", first.phrase(), times(max(first.CountA, first.CountB)))
 	if rank == changed && first.CountA == first.CountB {
-		text = fmt.Sprintf("%s, from %s to %s", first.phrase(), plural(first.a[0], "NaN"), count(first.b[0]))
+		text = fmt.Sprintf("%s, from %s to %s", first.phrase(), finding.Plural(first.a[0], "NaN"), finding.Count(first.b[0]))
 	} else if rank == changed {
-		text = fmt.Sprintf("%s, from %s to %s", first.phrase(), count(first.CountA), count(first.CountB))
+		text = fmt.Sprintf("%s, from %s to %s", first.phrase(), finding.Count(first.CountA), finding.Count(first.CountB))
 	}
 	if n > 1 {
 		text += ", and " + finding.Plural(n-1, "other site")
@@ -299,7 +299,7 @@ func (c *comparison) judgePair(d DiffFigures, changes []SiteChange, partial bool
 	case d.ChangedEdges > 0:
 		return finding.Fail, fmt.Sprintf("The sites and counts are the same, but the calls or operations differ on %s of the stack graph.", finding.Plural(d.ChangedEdges, "edge"))
 	}
-	same := fmt.Sprintf("Both runs have the same %s, at %s", plural(a.total(), "event"), finding.Plural(int64(len(changes)), "site"))
+	same := fmt.Sprintf("Both runs have the same %s, at %s", finding.Plural(a.total(), "event"), finding.Plural(len(changes), "site"))
 	agreeing, doubtful := finding.Fail, finding.Fail
 	if c.options.AllowSame {
 		agreeing, doubtful = finding.Pass, finding.Inconclusive
@@ -327,7 +327,7 @@ func (c *comparison) judgeSplit(d DiffFigures, changes []SiteChange) (finding.Ve
 		})
 	}
 	var s story
-	start := "the first " + plural(early.total(), "event")
+	start := "the first " + finding.Plural(early.total(), "event")
 	if early.total() == 1 {
 		start = "the first event"
 	}
@@ -341,7 +341,7 @@ func (c *comparison) judgeSplit(d DiffFigures, changes []SiteChange) (finding.Ve
 	case later.total() == 0:
 		s.say("No event comes after those.")
 	case d.OnlyInB > 0:
-		s.say("New in the %s: %s.", plural(later.total(), "later event"), leading(changes, onlyInB, d.OnlyInB))
+		s.say("New in the %s: %s.", finding.Plural(later.total(), "later event"), leading(changes, onlyInB, d.OnlyInB))
 	default:
 		s.say("No new site appears after %s.", start)
 	}

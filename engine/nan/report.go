@@ -121,14 +121,14 @@ func (r *run) judgeQuiet(t *tally) (finding.Verdict, string) {
 	}
 	besides := ""
 	if t.deliberate > 0 {
-		besides += fmt.Sprintf(", apart from %s such as isnan", plural(t.deliberate, "deliberate test"))
+		besides += fmt.Sprintf(", apart from %s such as isnan", finding.Plural(t.deliberate, "deliberate test"))
 	}
 	if t.subnormal > 0 {
-		besides += fmt.Sprintf(", only %s of subnormals", plural(t.subnormal, "report"))
+		besides += fmt.Sprintf(", only %s of subnormals", finding.Plural(t.subnormal, "report"))
 	}
 	switch {
 	case reported > 0:
-		return finding.Fail, fmt.Sprintf("The log counts %s, but doesn't say where.", plural(reported, "NaN or Inf event"))
+		return finding.Fail, fmt.Sprintf("The log counts %s, but doesn't say where.", finding.Plural(reported, "NaN or Inf event"))
 	case !r.any(func(l *logReader) bool { return l.Format != "" || !l.growing }):
 		return finding.Inconclusive, "No tracker has written to the log so far."
 	case !r.any(func(l *logReader) bool { return l.Format != "" }):
@@ -160,7 +160,7 @@ func (t *tally) account() string {
 	var parts []string
 	for i, kind := range allKinds {
 		if t.counts[i] > 0 {
-			parts = append(parts, count(t.counts[i])+" "+strings.ToUpper(string(kind)))
+			parts = append(parts, finding.Count(t.counts[i])+" "+strings.ToUpper(string(kind)))
 		}
 	}
 	if len(parts) == 0 {
@@ -168,10 +168,10 @@ func (t *tally) account() string {
 	}
 	text := strings.Join(parts, ", ")
 	if t.deliberate > 0 {
-		text += "; " + count(t.deliberate) + " of them deliberate"
+		text += "; " + finding.Count(t.deliberate) + " of them deliberate"
 	}
 	if t.withoutSite > 0 {
-		text += "; " + count(t.withoutSite) + " with no site"
+		text += "; " + finding.Count(t.withoutSite) + " with no site"
 	}
 	return text
 }
@@ -220,8 +220,8 @@ func (r *run) totals() []finding.Fact {
 	}
 	parts := make([]string, len(all.Totals))
 	for i, total := range all.Totals {
-		if parts[i] = total.Label + ": " + count(total.Count); total.Repeats > 0 {
-			parts[i] += " (" + plural(total.Repeats, "repeat") + ")"
+		if parts[i] = total.Label + ": " + finding.Count(total.Count); total.Repeats > 0 {
+			parts[i] += " (" + finding.Plural(total.Repeats, "repeat") + ")"
 		}
 	}
 	return []finding.Fact{{Label: "Also counted", Value: strings.Join(parts, "; ")}}
@@ -277,7 +277,7 @@ func (t *tally) notes(figures Figures) (notes []string) {
 		notes = append(notes, "Events don't say which value is which, so the links between them are likely, not proven.")
 	}
 	if t.converted > 0 {
-		notes = append(notes, fmt.Sprintf("Of %s, %s only turned an Inf into NaN or back, so nothing vanished there.", plural(figures.Counts.Kill, "kill"), count(t.converted)))
+		notes = append(notes, fmt.Sprintf("Of %s, %s only turned an Inf into NaN or back, so nothing vanished there.", finding.Plural(figures.Counts.Kill, "kill"), finding.Count(t.converted)))
 	}
 	if t.injections < figures.Counts.Injected {
 		notes = append(notes, "FloatTracker logs each injection twice, for NaN and for Inf.")
@@ -286,7 +286,7 @@ func (t *tally) notes(figures Figures) (notes []string) {
 		notes = append(notes, "Some counts are too large to be true: the tracker's counters likely wrapped around.")
 	}
 	if figures.Unlisted > 0 {
-		notes = append(notes, fmt.Sprintf("There are too many sites to keep: %s at others are in the totals, but not in the list of sites.", plural(figures.Unlisted, "event")))
+		notes = append(notes, fmt.Sprintf("There are too many sites to keep: %s at others are in the totals, but not in the list of sites.", finding.Plural(figures.Unlisted, "event")))
 	}
 	if t.graph.partial || t.unlisted > 0 {
 		notes = append(notes, partialGraph)
@@ -318,7 +318,7 @@ func siteTables(sites []Site) (tables []finding.Table) {
 			table.Omitted++
 			continue
 		}
-		table.Rows = append(table.Rows, append(s.cells(), count(s.Count), count(s.NaN), count(s.Inf)))
+		table.Rows = append(table.Rows, append(s.cells(), finding.Count(s.Count), finding.Count(s.NaN), finding.Count(s.Inf)))
 	}
 	for _, table := range []finding.Table{faults, tests} {
 		if len(table.Rows) > 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/nan/internal/logs"
 )
 
@@ -40,5 +41,5 @@ func (n *requestedNaNs) doubt() string {
 		return fmt.Sprintf("math.NaN() made a NaN %s, and nothing tested for it. No arithmetic took it, but it may have reached the output.", where(n.first))
 	}
 	return fmt.Sprintf("math.NaN() made %s, first %s, and tests found %s. No arithmetic took the rest, but they may have reached the output.",
-		plural(n.made, "NaN"), where(n.first), count(n.tested))
+		finding.Plural(n.made, "NaN"), where(n.first), finding.Count(n.tested))
 }

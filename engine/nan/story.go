@@ -3,7 +3,6 @@ package nan
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -190,7 +189,7 @@ func (t *tally) tell() *story {
 
 	switch born := t.firsts.born; {
 	case first.Kind == Seen:
-		s.say("%s in all.", plural(t.faults, "report"))
+		s.say("%s in all.", finding.Plural(t.faults, "report"))
 	case isBirth(first.Kind):
 	case born != nil && t.firsts.source != nil:
 		s.say("The first that an operation made is %s.", arrival(born))
@@ -204,7 +203,7 @@ func (t *tally) tell() *story {
 		s.say("Its birth is not in the log.")
 	}
 	if t.injections > 1 {
-		s.say("%s in all.", plural(t.injections, "injection"))
+		s.say("%s in all.", finding.Plural(t.injections, "injection"))
 	}
 	t.tellKills(s, first)
 	return s
@@ -358,20 +357,5 @@ func times(n uint64) string {
 	case 2:
 		return "twice"
 	}
-	return count(n) + " times"
-}
-
-// count is finding.Count for the whole range of uint64.
-func count(n uint64) string {
-	if n <= math.MaxInt64 {
-		return finding.Count(int64(n))
-	}
-	return fmt.Sprintf("%s,%03d", finding.Count(int64(n/1000)), n%1000)
-}
-
-func plural(n uint64, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return count(n) + " " + noun + "s"
+	return finding.Count(n) + " times"
 }

@@ -90,7 +90,7 @@ func (c *comparison) screeningNote() string {
 	}
 	thinning := ""
 	if c.screenedDraws < max(c.A.Draws, c.B.Draws) {
-		thinning = " on " + plural(c.screenedDraws, "draw") + " a side"
+		thinning = " on " + finding.Plural(c.screenedDraws, "draw") + " a side"
 	}
 	return fmt.Sprintf("%s were screened%s. The %s that differed most were tested on all draws, and the bound is theirs.", screened, thinning, finding.Count(all.Tested))
 }

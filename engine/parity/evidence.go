@@ -45,7 +45,9 @@ func (c *comparison) evidence() finding.Evidence {
 }
 
 func (c *comparison) facts() []finding.Fact {
-	size := func(s Side) string { return plural(s.Draws, "draw") + " in " + plural(s.Chains, "chain") }
+	size := func(s Side) string {
+		return finding.Plural(s.Draws, "draw") + " in " + finding.Plural(s.Chains, "chain")
+	}
 	facts := []finding.Fact{
 		{Label: "Draws", Value: fmt.Sprintf("a has %s, and b has %s", size(c.A), size(c.B))},
 		{Label: "Contracts", Value: fmt.Sprintf("quantile: %s, robust: %s, moments: %s", c.Verdicts.Quantile, c.Verdicts.Robust, c.Verdicts.Moments)},

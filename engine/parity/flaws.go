@@ -57,14 +57,14 @@ func (c *comparison) lengths() flaw {
 	for side, chains := range c.sides {
 		longest := slices.MaxFunc(chains.Set.Chains, func(x, y *draws.Chain) int { return x.Len() - y.Len() }).Len()
 		for _, chain := range chains.Set.Chains {
-			has := fmt.Sprintf("%s has %s", chainName(side, chain), plural(chain.Len(), "draw"))
+			has := fmt.Sprintf("%s has %s", chainName(side, chain), finding.Plural(chain.Len(), "draw"))
 			switch {
 			case chain.Len() < chain.Draws:
-				return flaw{text: fmt.Sprintf("A run is unfinished: %s of the %s that its header says.", has, count(chain.Draws))}
+				return flaw{text: fmt.Sprintf("A run is unfinished: %s of the %s that its header says.", has, finding.Count(chain.Draws))}
 			case chain.Draws > 0 && chain.Len() > chain.Draws:
-				return flaw{text: fmt.Sprintf("Chains may have been pasted together: %s, and its header says %s.", has, count(chain.Draws))}
+				return flaw{text: fmt.Sprintf("Chains may have been pasted together: %s, and its header says %s.", has, finding.Count(chain.Draws))}
 			case chain.Draws == 0 && chain.Len() < longest:
-				return flaw{text: fmt.Sprintf("A chain may be cut short: %s, and the longest has %s.", has, count(longest))}
+				return flaw{text: fmt.Sprintf("A chain may be cut short: %s, and the longest has %s.", has, finding.Count(longest))}
 			}
 		}
 	}

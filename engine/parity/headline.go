@@ -14,7 +14,7 @@ func (c *comparison) headline() string {
 	case finding.Pass:
 		sentences = []string{c.agreement()}
 		if n := len(c.OnlyInA) + len(c.OnlyInB); n > 0 {
-			sentences = append(sentences, fmt.Sprintf("That leaves out %s that only one side has.", plural(n, "parameter")))
+			sentences = append(sentences, fmt.Sprintf("That leaves out %s that only one side has.", finding.Plural(n, "parameter")))
 		}
 	case finding.Fail:
 		sentences = c.disagreement()
@@ -25,7 +25,7 @@ func (c *comparison) headline() string {
 }
 
 func (c *comparison) agreement() string {
-	subject := plural(len(c.parameters), "parameter")
+	subject := finding.Plural(len(c.parameters), "parameter")
 	if len(c.parameters) == 1 {
 		subject = c.parameters[0].Name
 	}
@@ -48,7 +48,7 @@ func (c *comparison) disagreement() []string {
 	if all := &c.Correlations; failing == 0 {
 		return []string{fmt.Sprintf("The posteriors differ in %s of %s.", finding.Count(all.Failing), finding.Plural(all.Pairs, "correlation")), all.Worst[0].Sentence()}
 	}
-	worst, share := c.worstFirst()[0], count(failing)+" of "+plural(len(c.parameters), "parameter")
+	worst, share := c.worstFirst()[0], finding.Count(failing)+" of "+finding.Plural(len(c.parameters), "parameter")
 	if c.contract == Quantile {
 		return []string{"The posteriors differ in " + share + ".", worst.Reason}
 	}
@@ -135,7 +135,7 @@ func (c *comparison) notes() []string {
 		}
 	}
 	if c.A.Divergences+c.B.Divergences > 0 {
-		add("There were %s in a and %s in b. They can bias both sides alike.", plural(c.A.Divergences, "divergent transition"), count(c.B.Divergences))
+		add("There were %s in a and %s in b. They can bias both sides alike.", finding.Plural(c.A.Divergences, "divergent transition"), finding.Count(c.B.Divergences))
 	}
 	for side, chains := range c.sides {
 		for _, note := range chains.Set.Notes {

@@ -103,7 +103,7 @@ func (p *parameter) judgeNonFinite() judgement {
 		what = "infinite"
 	}
 	share := func(side int) string {
-		return fmt.Sprintf("%s of %s's %s", count(p.sides[side].nonFinite()), finding.SideName(side), plural(p.sides[side].draws, "draw"))
+		return fmt.Sprintf("%s of %s's %s", finding.Count(p.sides[side].nonFinite()), finding.SideName(side), finding.Plural(p.sides[side].draws, "draw"))
 	}
 	for side := range p.sides {
 		if p.sides[1-side].nonFinite() == 0 {
@@ -131,11 +131,11 @@ func (p *parameter) shortfall(s standard) string {
 	case len(p.Quantile.Cuts) > 0 && rhat.rhat < s.rhat && ess.ess >= s.ess:
 		return ""
 	case short.shortest < fewDraws:
-		return fmt.Sprintf("There are too few draws: %s has a chain of only %s.", shortName, plural(short.shortest, "draw"))
+		return fmt.Sprintf("There are too few draws: %s has a chain of only %s.", shortName, finding.Plural(short.shortest, "draw"))
 	case rhat.rhat >= toFail.rhat:
 		return fmt.Sprintf("The chains of %s disagree on %s: R-hat is %s, and must be below %v.", rhatName, p.Name, rhatText(rhat.rhat), toPass.rhat)
 	case ess.ess < s.ess:
-		return fmt.Sprintf("The chains of %s say too little of %s: ESS is %s, and must reach %v.", essName, p.Name, count(int(ess.ess)), toPass.ess)
+		return fmt.Sprintf("The chains of %s say too little of %s: ESS is %s, and must reach %v.", essName, p.Name, finding.Count(int(ess.ess)), toPass.ess)
 	}
 	return fmt.Sprintf("The chains of %s may not have mixed for %s: R-hat is %s, and must be below %v.", rhatName, p.Name, rhatText(rhat.rhat), toPass.rhat)
 }

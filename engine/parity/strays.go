@@ -37,7 +37,7 @@ func (c *comparison) strays() flaw {
 			}
 			if leaps >= fewestLeaps {
 				return flaw{text: fmt.Sprintf("In %s, %s leaps %s times far beyond all of %s's draws, which lie from %s to %s.",
-					finding.SideName(side), p.Name, count(leaps), finding.SideName(1-side), finding.Short(low, 3), finding.Short(high, 3)),
+					finding.SideName(side), p.Name, finding.Count(leaps), finding.SideName(1-side), finding.Short(low, 3), finding.Short(high, 3)),
 					advice: "That is too rare to move the quantiles that are tested. Look at those draws, or leave the parameter out with --exclude."}
 			}
 		}

@@ -6,29 +6,17 @@ import (
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 )
 
 const notComputed = "-"
 
-func count(n int) string               { return finding.Count(int64(n)) }
-func plural(n int, noun string) string { return finding.Plural(int64(n), noun) }
 func percent(share finding.Float) string {
 	return finding.Short(100*float64(share), 3) + "%"
 }
 
 // some lists the first few names.
-func some(names []string) string {
-	const most = 4
-	switch n := len(names); {
-	case n == 0:
-		return "none"
-	case n == 1:
-		return names[0]
-	case n <= most:
-		return strings.Join(names[:n-1], ", ") + " and " + names[n-1]
-	}
-	return fmt.Sprintf("%s and %s more", strings.Join(names[:most-1], ", "), count(len(names)-most+1))
-}
+func some(names []string) string { return phrase.Some(names, 4) }
 
 func namesOf(parameters []*parameter) string {
 	names := make([]string, len(parameters))

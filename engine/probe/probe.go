@@ -203,5 +203,5 @@ func pointFor(ctx context.Context, side *model.Side, given []float64) ([]float64
 	if len(given) == len(names) {
 		return given, nil
 	}
-	return nil, fmt.Errorf("--at has %s, but the model has %s", finding.Plural(int64(len(given)), "value"), leapfrog.Parameters(names))
+	return nil, fmt.Errorf("--at has %s, but the model has %s", finding.Plural(len(given), "value"), leapfrog.Parameters(names))
 }

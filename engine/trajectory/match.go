@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 	"github.com/ulpscope/ulpscope/engine/internal/table"
 )
 
@@ -176,7 +177,7 @@ func (m *matching) find(flag, word string) (int, error) {
 	for _, p := range m.pairs {
 		names = append(names, p.Name)
 	}
-	return 0, fmt.Errorf("%s %s: the two sides have no such column in common; they have %s", flag, word, listOf(names, 20))
+	return 0, fmt.Errorf("%s %s: the two sides have no such column in common; they have %s", flag, word, phrase.Some(names, 20))
 }
 
 func (m *matching) mark(options Options) error {

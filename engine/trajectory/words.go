@@ -8,24 +8,11 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/ieee"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 	"github.com/ulpscope/ulpscope/engine/internal/table"
 )
 
-func list(names []string) string { return listOf(names, 4) }
-
-// listOf is "x, y and z", with at most the given number of names.
-func listOf(names []string, most int) string {
-	n := len(names)
-	switch {
-	case n == 0:
-		return "none"
-	case n == 1:
-		return names[0]
-	case n > most:
-		return strings.Join(names[:most-1], ", ") + " and " + finding.Count(int64(n-most+1)) + " more"
-	}
-	return strings.Join(names[:n-1], ", ") + " and " + names[n-1]
-}
+func list(names []string) string { return phrase.Some(names, 4) }
 
 // agree picks the verb for a list of names.
 func agree(names []string, one, several string) string {

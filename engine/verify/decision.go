@@ -67,7 +67,7 @@ func describe(iteration int, x, y nuts.Call, a, b *nuts.Trace) *Decision {
 	switch {
 	case x.Kind == nuts.UTurnCall:
 		d.Kind, d.Measure, line = "u-turn", "cosine between the path and the velocity at its end", "a limit of"
-		what = fmt.Sprintf("%s saw a U-turn and %s did not, so the trees have %s and %s", yes, no, count(a.Steps), finding.Plural(int64(b.Steps), "step"))
+		what = fmt.Sprintf("%s saw a U-turn and %s did not, so the trees have %s and %s", yes, no, finding.Count(a.Steps), finding.Plural(int64(b.Steps), "step"))
 	case x.Kind == nuts.DivergenceCall:
 		d.Kind, d.Measure, line = "divergence", "energy error", "a limit of"
 		what = fmt.Sprintf("%s diverged and %s did not", yes, no)

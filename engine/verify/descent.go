@@ -14,7 +14,7 @@ import (
 func (r *run) replay(ctx context.Context, pair *leapfrog.Pair, side, iteration int) (*nuts.Trace, error) {
 	checkpoints := r.chains[side].history.checkpoints
 	if iteration < 1 || iteration > len(checkpoints) {
-		return nil, fmt.Errorf("the iterations are 1 to %s, and there is no %d", count(len(checkpoints)), iteration)
+		return nil, fmt.Errorf("the iterations are 1 to %s, and there is no %d", finding.Count(len(checkpoints)), iteration)
 	}
 	ahead := 1
 	if r.sides[side].Vulkan {

@@ -125,7 +125,7 @@ func (g *Gathering) clarity() float64 { return max(math.Abs(float64(g.Z)), float
 func (s *survey) summary() string {
 	d, parameters := &s.Divergences, len(s.gatherings)
 	g := slices.SortedStableFunc(slices.Values(s.gatherings), func(x, y Gathering) int { return cmp.Compare(y.clarity(), x.clarity()) })
-	text := fmt.Sprintf("%s of %s diverged", count(d.Count), finding.Plural(int64(d.Draws), "transition"))
+	text := fmt.Sprintf("%s of %s diverged", finding.Count(d.Count), finding.Plural(int64(d.Draws), "transition"))
 	// The more parameters, the larger the largest |z| by chance: this is 3.4 for 10, and 4.3 for 1,000.
 	threshold := 2.5 + float64(0.45*float64(len(fmt.Sprint(parameters))))
 	switch {

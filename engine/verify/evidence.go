@@ -14,14 +14,14 @@ func (s *SameSeed) addEvidence(e *finding.Evidence) {
 	var facts []finding.Fact
 	if len(s.Descents) > 0 {
 		first := &s.Descents[0]
-		facts = append(facts, finding.Fact{Label: "First difference", Value: fmt.Sprintf("iteration %s. %s", count(first.Iteration), first.parting())})
+		facts = append(facts, finding.Fact{Label: "First difference", Value: fmt.Sprintf("iteration %s. %s", finding.Count(first.Iteration), first.parting())})
 		if first.Operation != nil {
 			facts = append(facts, first.Operation.Facts()...)
 		}
 	}
 	moments := []finding.Moment{{Label: "end of warm-up", X: finding.Float(s.Warmup)}}[:min(1, s.Warmup)]
 	if d := s.Decision; d != nil {
-		facts = append(facts, finding.Fact{Label: "First decision", Value: fmt.Sprintf("iteration %s. %s", count(d.Iteration), d.Text)})
+		facts = append(facts, finding.Fact{Label: "First decision", Value: fmt.Sprintf("iteration %s. %s", finding.Count(d.Iteration), d.Text)})
 		moments = append(moments, finding.Moment{Label: "first decision", X: finding.Float(d.Iteration)})
 	}
 	for i := range e.Charts {
@@ -64,7 +64,7 @@ func (s *SameSeed) tuningTable() finding.Table {
 			}
 		}
 		sizes := apart(float64(a.StepSize), float64(b.StepSize))
-		t.Rows = append(t.Rows, []string{count(w.First) + "–" + count(w.Last), w.Kind, sizes[0], sizes[1], metric})
+		t.Rows = append(t.Rows, []string{finding.Count(w.First) + "–" + finding.Count(w.Last), w.Kind, sizes[0], sizes[1], metric})
 	}
 	return t
 }

@@ -166,9 +166,9 @@ func (s *SameSeed) judge(result *finding.Finding, explanations []leapfrog.Explan
 		return
 	}
 	result.Evidence.Facts = slices.Insert(result.Evidence.Facts, 0, finding.Fact{Label: "From the draws alone", Value: result.Headline})
-	result.Headline = "From one seed, the chains part at iteration " + count(s.FirstDifference)
+	result.Headline = "From one seed, the chains part at iteration " + finding.Count(s.FirstDifference)
 	if s.Decision != nil {
-		result.Headline += ", and first decide differently at " + count(s.Decision.Iteration)
+		result.Headline += ", and first decide differently at " + finding.Count(s.Decision.Iteration)
 	}
 	if len(explanations) == 0 {
 		result.Verdict, result.Headline = finding.Fail, result.Headline+". That is unexplained: the steps that were run again show no difference."

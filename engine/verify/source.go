@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/leapfrog"
 	"github.com/ulpscope/ulpscope/engine/probe"
 	"github.com/ulpscope/ulpscope/engine/trajectory"
@@ -57,5 +58,5 @@ func (s *Source) Operation(ctx context.Context, iteration, step int) (o *probe.O
 			return o, err
 		}
 	}
-	return nil, fmt.Errorf("iteration %s has no step %d", count(iteration), step)
+	return nil, fmt.Errorf("iteration %s has no step %d", finding.Count(iteration), step)
 }

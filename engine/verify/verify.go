@@ -232,7 +232,7 @@ func (r *run) headline(f *Figures, whole *finding.Finding, oneBackend bool) stri
 	if o := s.Descents[0].Operation; o != nil {
 		cause = fmt.Sprintf(" in %v", o)
 	}
-	return fmt.Sprintf("%s draw the same posterior. From one seed they part at iteration %s, through rounding%s.", both, count(s.FirstDifference), cause)
+	return fmt.Sprintf("%s draw the same posterior. From one seed they part at iteration %s, through rounding%s.", both, finding.Count(s.FirstDifference), cause)
 }
 
 func (r *run) facts(f *Figures) []finding.Fact {
@@ -240,11 +240,9 @@ func (r *run) facts(f *Figures) []finding.Fact {
 	facts := slices.Clone(f.Probe.Evidence.Facts[:len(r.sides)])
 	facts = append(facts, finding.Fact{Label: "Work", Value: fmt.Sprintf("%s a side, of %s after %s of warm-up, in %s s",
 		finding.Plural(int64(len(r.plan.ChainNumbers())), "chain"), finding.Plural(int64(r.plan.Draws), "draw"),
-		count(r.plan.Warmup), finding.Short(f.Seconds, 3))})
+		finding.Count(r.plan.Warmup), finding.Short(f.Seconds, 3))})
 	if r.plan.Output != "" && r.chains[1].all != nil {
 		facts = append(facts, finding.Fact{Label: "Draws", Value: r.chains[0].all.Output + " and " + r.chains[1].all.Output})
 	}
 	return facts
 }
-
-func count(n int) string { return finding.Count(int64(n)) }

@@ -33,7 +33,7 @@ var pageTemplate = sync.OnceValues(func() (*template.Template, error) {
 		"figure":     newFigure,
 		"diagram":    newDiagram,
 		"brood":      newBrood,
-		"count":      finding.Count,
+		"count":      finding.Count[int64],
 		"plural":     func(n int, noun string) string { return finding.Plural(int64(n), noun) },
 		"symbol":     statusSymbol,
 		"lineNumber": lineNumber,

@@ -140,7 +140,7 @@ func (r *jsonReader) chain() (*Chain, error) {
 			return nil, r.refuse("a chain has " + clip(name) + " twice")
 		case len(c.Names) > 0 && len(values) != c.Len():
 			return nil, r.refuse(fmt.Sprintf("%s has %s, but %s has %d in the same chain",
-				clip(name), finding.Plural(int64(len(values)), "draw"), clip(c.Names[0]), c.Len()))
+				clip(name), finding.Plural(len(values), "draw"), clip(c.Names[0]), c.Len()))
 		}
 		if seen[name] = true; !strings.HasSuffix(name, "__") {
 			c.Names, c.Values = append(c.Names, name), append(c.Values, values)

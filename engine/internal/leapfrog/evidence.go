@@ -106,7 +106,7 @@ func (f *Figures) slopesInWords() string {
 	}
 	tried := finding.Plural(estimated, "parameter")
 	if estimated < int64(len(f.Names)) {
-		tried += " tried, of " + finding.Count(int64(len(f.Names)))
+		tried += " tried, of " + finding.Count(len(f.Names))
 	}
 	switch {
 	case estimated == 0:

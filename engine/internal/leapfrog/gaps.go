@@ -117,5 +117,5 @@ func listed(names []string, most int) string {
 
 // Parameters counts a model's, and names the first few.
 func Parameters(names []string) string {
-	return finding.Plural(int64(len(names)), "unconstrained parameter") + ": " + listed(names, 8)
+	return finding.Plural(len(names), "unconstrained parameter") + ": " + listed(names, 8)
 }

@@ -174,5 +174,5 @@ func (f *Figures) extent(couples []couple) string {
 	}
 	worst := slices.MaxFunc(differing, func(a, b couple) int { return cmp.Compare(a.gap(), b.gap()) })
 	return fmt.Sprintf("%s of %s at this point, most in %s: %s",
-		finding.Count(int64(len(differing))), finding.Plural(int64(len(couples)), "value"), worst.name, worst.difference())
+		finding.Count(len(differing)), finding.Plural(len(couples), "value"), worst.name, worst.difference())
 }

@@ -150,7 +150,7 @@ func (r *traceReader) readHeader(line string) error {
 	}
 	for v, columns := range found {
 		if len(columns) != len(r.names) && (len(columns) > 0 || v < len(found)-1) {
-			return fmt.Errorf("the trace has %s for %s, but the model has %s", finding.Plural(int64(len(columns)), "column"), vectorNames[v], Parameters(r.names))
+			return fmt.Errorf("the trace has %s for %s, but the model has %s", finding.Plural(len(columns), "column"), vectorNames[v], Parameters(r.names))
 		}
 		slices.SortFunc(columns, func(a, b column) int { return cmp.Compare(a.index, b.index) })
 		for i, c := range columns {
@@ -172,10 +172,10 @@ func (r *traceReader) readRow(line string, number int) (err error) {
 		return nil // traces that were joined
 	}
 	if len(fields) != len(r.header) {
-		return fmt.Errorf("the row has %s, but the header has %d; the trace may be cut off", finding.Plural(int64(len(fields)), "field"), len(r.header))
+		return fmt.Errorf("the row has %s, but the header has %d; the trace may be cut off", finding.Plural(len(fields), "field"), len(r.header))
 	}
 	if most := maxTraceValues / (4*len(r.names) + 24); len(r.Rows) >= max(most, 2) {
-		return fmt.Errorf("a trace of this model can have %s; keep the first, or split it", finding.Plural(int64(len(r.Rows)), "row"))
+		return fmt.Errorf("a trace of this model can have %s; keep the first, or split it", finding.Plural(len(r.Rows), "row"))
 	}
 	value := func(field int) float64 {
 		x, isNumber := r.dialect.Number(fields[field])

@@ -1,4 +1,4 @@
-// Package phrase words counts and errors, the same way for texts and for arrays.
+// Package phrase words counts, lists and errors, the same way in every analysis.
 package phrase
 
 import (
@@ -19,11 +19,25 @@ func Counted(n int64, singular, plural string) string {
 }
 
 // Listed joins items as prose: "a, b and c".
-func Listed(items []string) string {
+func Listed(items []string) string { return Joined(items, "and") }
+
+// Joined is like [Listed], with any conjunction: "a, b or c".
+func Joined(items []string, conjunction string) string {
 	if last := len(items) - 1; last > 0 {
-		return strings.Join(items[:last], ", ") + " and " + items[last]
+		return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
 	}
 	return strings.Join(items, "")
+}
+
+// Some lists names in at most the given number of items: "a, b and 7 more", or "none".
+func Some(names []string, most int) string {
+	switch n := len(names); {
+	case n == 0:
+		return "none"
+	case n > most:
+		return strings.Join(names[:most-1], ", ") + " and " + finding.Count(n-most+1) + " more"
+	}
+	return Listed(names)
 }
 
 // Relative formats a relative error, as a percentage where it is large.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 )
 
 // How many sites the figures and the tables keep.
@@ -80,11 +81,7 @@ func (f *Figures) headline() string {
 			effects = append(effects, e.text+" at "+finding.Count(n))
 		}
 	}
-	text := effects[len(effects)-1]
-	if len(effects) > 1 {
-		text = strings.Join(effects[:len(effects)-1], ", ") + " and " + text
-	}
-	text = "An injected " + f.Value + " gives " + text + "."
+	text := "An injected " + f.Value + " gives " + phrase.Listed(effects) + "."
 	if len(f.Sites) > 0 {
 		first, which := &f.Sites[0], "The first"
 		if f.failing() == 1 {

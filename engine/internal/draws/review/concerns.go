@@ -57,15 +57,15 @@ func (r *reviewer) lengths() concern {
 	shortest := slices.MinFunc(r.set.Chains, func(a, b *draws.Chain) int { return a.Len() - b.Len() })
 	switch {
 	case len(off) > 0 && off[0].Len() > off[0].Draws:
-		c.text = fmt.Sprintf("There are %s in %s, whose header says %s.", plural(off[0].Len(), "draw"), off[0].Label, number(off[0].Draws))
+		c.text = fmt.Sprintf("There are %s in %s, whose header says %s.", finding.Plural(off[0].Len(), "draw"), off[0].Label, finding.Count(off[0].Draws))
 		c.advice = "Chains that were pasted together can't be told apart; name their own files."
 	case len(off) > 0:
 		c.text = fmt.Sprintf("The run is unfinished: %s has %s of the %s that its header says%s.",
-			off[0].Label, number(off[0].Len()), plural(off[0].Draws, "draw"), others(len(off)-1, "chain", "short"))
+			off[0].Label, finding.Count(off[0].Len()), finding.Plural(off[0].Draws, "draw"), others(len(off)-1, "chain", "short"))
 	case r.Draws == 0:
 		c.text = "There are no draws."
 	case shortest.Len() < r.longest && shortest.Draws == 0:
-		c.text = fmt.Sprintf("A chain may be cut short: %s has %s, and the longest has %s.", shortest.Label, plural(shortest.Len(), "draw"), number(r.longest))
+		c.text = fmt.Sprintf("A chain may be cut short: %s has %s, and the longest has %s.", shortest.Label, finding.Plural(shortest.Len(), "draw"), finding.Count(r.longest))
 	}
 	return c
 }
@@ -79,7 +79,7 @@ func (r *reviewer) nonFinite() concern {
 		return concern{}
 	}
 	return concern{verdict: finding.Fail, text: fmt.Sprintf("%s is %s in %s of %s%s.",
-		found[0].Name, what, number(found[0].nonFinite), plural(r.Draws, "draw"), others(len(r.odd(HasNaN))+len(r.odd(HasInf))-1, "parameter", "not finite"))}
+		found[0].Name, what, finding.Count(found[0].nonFinite), finding.Plural(r.Draws, "draw"), others(len(r.odd(HasNaN))+len(r.odd(HasInf))-1, "parameter", "not finite"))}
 }
 
 func (r *reviewer) frozen() concern {
@@ -213,17 +213,17 @@ func (r *reviewer) constants() concern {
 
 func (r *reviewer) allIsWell() string {
 	judged := r.where(func(p *Parameter) bool { return p.Oddity == "" })
-	subject := fmt.Sprintf("%s of %s agree", plural(r.Chains, "chain"), plural(r.shortest, "draw"))
+	subject := fmt.Sprintf("%s of %s agree", finding.Plural(r.Chains, "chain"), finding.Plural(r.shortest, "draw"))
 	switch {
 	case r.Chains == 1:
-		subject = "The halves of one chain of " + plural(r.Draws, "draw") + " agree"
+		subject = "The halves of one chain of " + finding.Plural(r.Draws, "draw") + " agree"
 	case r.shortest != r.longest:
-		subject = fmt.Sprintf("%s with %s in all agree", plural(r.Chains, "chain"), plural(r.Draws, "draw"))
+		subject = fmt.Sprintf("%s with %s in all agree", finding.Plural(r.Chains, "chain"), finding.Plural(r.Draws, "draw"))
 	}
 	ending := "."
 	if r.Divergences != nil {
 		ending = ", and no draw diverged."
 	}
-	return fmt.Sprintf("%s on %s: R-hat is at most %s, ESS at least %s%s", subject, plural(len(judged), "parameter"),
+	return fmt.Sprintf("%s on %s: R-hat is at most %s, ESS at least %s%s", subject, finding.Plural(len(judged), "parameter"),
 		rhatText(slices.MaxFunc(judged, byRhat).Rhat), essText(slices.MinFunc(judged, byESS).ess()), ending)
 }

@@ -49,10 +49,10 @@ func (r *reviewer) notes(concerns []concern) []string {
 		}
 	}
 	if r.shortest != r.longest {
-		notes = append(notes, "R-hat, ESS and MCSE use the first "+plural(r.shortest, "draw")+" of each chain.")
+		notes = append(notes, "R-hat, ESS and MCSE use the first "+finding.Plural(r.shortest, "draw")+" of each chain.")
 	}
 	if first := r.set.Chains[0]; first.Chains > r.Chains {
-		notes = append(notes, fmt.Sprintf("These are %s of the run's %s.", number(r.Chains), plural(first.Chains, "chain")))
+		notes = append(notes, fmt.Sprintf("These are %s of the run's %s.", finding.Count(r.Chains), finding.Plural(first.Chains, "chain")))
 	} else if r.Chains == 1 {
 		notes = append(notes, "One chain can't show that another start would end elsewhere; four are usual.")
 	}
@@ -129,9 +129,9 @@ func (r *reviewer) chainTable(worst *Parameter) finding.Table {
 			}
 		}
 	}
-	add("Draws", func(*draws.Chain) bool { return true }, func(c *draws.Chain) string { return number(c.Len()) })
-	add("Divergent", func(c *draws.Chain) bool { return len(c.Divergent) > 0 }, func(c *draws.Chain) string { return number(divergencesOf(c)) })
-	add("At max depth", func(c *draws.Chain) bool { return len(c.Depth) > 0 && c.MaxDepth > 0 }, func(c *draws.Chain) string { return number(atMaxDepthOf(c)) })
+	add("Draws", func(*draws.Chain) bool { return true }, func(c *draws.Chain) string { return finding.Count(c.Len()) })
+	add("Divergent", func(c *draws.Chain) bool { return len(c.Divergent) > 0 }, func(c *draws.Chain) string { return finding.Count(divergencesOf(c)) })
+	add("At max depth", func(c *draws.Chain) bool { return len(c.Depth) > 0 && c.MaxDepth > 0 }, func(c *draws.Chain) string { return finding.Count(atMaxDepthOf(c)) })
 	add("E-BFMI", func(c *draws.Chain) bool { return len(c.Energy) > 1 }, func(c *draws.Chain) string { return fmt.Sprintf("%.2f", ebfmi(c.Energy)) })
 	add("Median "+worst.Name, func(c *draws.Chain) bool { return worst.severity() > 0 && worst.Oddity != HasNaN && c.Len() > 0 }, func(c *draws.Chain) string {
 		return worst.estimate(finding.Float(chainstat.Quantile(slices.Sorted(slices.Values(c.Values[worst.index])), 0.5)))
@@ -143,7 +143,7 @@ func (r *reviewer) trace(p *Parameter) finding.Chart {
 	chart := finding.Chart{ID: "trace", Title: "Trace of " + p.Name, Kind: finding.Lines, X: finding.Axis{Label: "draw"}, Y: finding.Axis{Label: p.Name}}
 	stride := (r.longest + maxTracePoints - 1) / maxTracePoints
 	if stride > 1 {
-		chart.Title += ", one draw in " + number(stride)
+		chart.Title += ", one draw in " + finding.Count(stride)
 	}
 	for _, c := range r.set.Chains[:min(r.Chains, maxTraces)] {
 		series := finding.Series{Name: c.Label}

@@ -9,9 +9,6 @@ import (
 
 const notComputed = "-"
 
-func number(n int) string              { return finding.Count(int64(n)) }
-func plural(n int, noun string) string { return finding.Plural(int64(n), noun) }
-
 // others is " (2 more parameters are frozen)", or empty for none.
 func others(n int, noun, state string) string {
 	switch n {
@@ -20,7 +17,7 @@ func others(n int, noun, state string) string {
 	case 1:
 		return fmt.Sprintf(" (1 more %s is %s)", noun, state)
 	}
-	return fmt.Sprintf(" (%s more %ss are %s)", number(n), noun, state)
+	return fmt.Sprintf(" (%s more %ss are %s)", finding.Count(n), noun, state)
 }
 
 // share is "12 of 4,000 draws (0.3%)".
@@ -29,7 +26,7 @@ func (r *reviewer) share(n int) string {
 	if n < r.Draws {
 		percent = min(percent, 99) // only all of them are 100%
 	}
-	return fmt.Sprintf("%s of %s (%s%%)", number(n), plural(r.Draws, "draw"), finding.Short(percent, 2))
+	return fmt.Sprintf("%s of %s (%s%%)", finding.Count(n), finding.Plural(r.Draws, "draw"), finding.Short(percent, 2))
 }
 
 // rhatText never rounds a good R-hat up to the threshold.
@@ -50,7 +47,7 @@ func essText(ess float64) string {
 	if math.IsNaN(ess) {
 		return notComputed
 	}
-	return number(int(ess))
+	return finding.Count(int(ess))
 }
 
 // estimate shows three digits, or as many more as it takes to resolve the spread.
