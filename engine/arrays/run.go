@@ -8,22 +8,21 @@ package arrays
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
-	"runtime"
 	"slices"
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/arrays/internal/compare"
 	"github.com/ulpscope/ulpscope/engine/arrays/internal/stored"
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/internal/parallel"
+	"github.com/ulpscope/ulpscope/engine/internal/runenv"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 )
 
 // workers is a variable so that tests can ask for more.
-var workers = func() int { return min(runtime.NumCPU(), runtime.GOMAXPROCS(0), 16) }
+var workers = func() int { return parallel.Cores(16) }
 
 // comparison is one run.
 type comparison struct {
@@ -45,13 +44,10 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if err != nil {
 		return nil, err
 	}
-	if env.Inputs == nil {
-		if env.Browse != nil {
-			return nil, errors.New("browsing needs a set of inputs that outlives the run")
-		}
-		env.Inputs = input.NewSet(input.Options{Dir: request.Dir})
-		defer env.Inputs.Close() //nolint:errcheck // they were only read
+	if err := runenv.CheckBrowsing(env); err != nil {
+		return nil, err
 	}
+	defer runenv.OwnInputs(&env, request)()
 	c.env = env
 	inputs, err := env.Inputs.OpenAll(ctx, request.Inputs...)
 	if err != nil {

@@ -15,12 +15,11 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/folders/internal/tree"
+	"github.com/ulpscope/ulpscope/engine/internal/parallel"
 	"github.com/ulpscope/ulpscope/engine/internal/shard"
 )
 
@@ -52,16 +51,12 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 		source.seen = make(map[string]seen, len(pairs))
 		env.Browse(source)
 	}
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for range min(workers(), len(pairs)) {
-		group.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(pairs)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				source.add(ctx, c.reuseOrCompare(ctx, earlier, pairs[i]), int64(len(pairs)), env.Progress)
-			}
-		})
+	err = parallel.Among(ctx, workers(), len(pairs), func(i int) {
+		source.add(ctx, c.reuseOrCompare(ctx, earlier, pairs[i]), int64(len(pairs)), env.Progress)
+	})
+	if err != nil {
+		return nil, err
 	}
-	group.Wait()
 	worst := c.complete(ctx, slices.Clone(sums.detailed))
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)

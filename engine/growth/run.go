@@ -11,7 +11,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/growth/internal/fit"
 	"github.com/ulpscope/ulpscope/engine/growth/internal/measure"
 	"github.com/ulpscope/ulpscope/engine/growth/internal/read"
-	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/internal/runenv"
 )
 
 // Figures are the results of one series. An input with several gives a child finding for each,
@@ -69,10 +69,7 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 }
 
 func (s settings) read(ctx context.Context, request finding.Request, env engine.Env, options read.Options) (*read.Data, []finding.Input, error) {
-	if env.Inputs == nil {
-		env.Inputs = input.NewSet(input.Options{Dir: request.Dir})
-		defer env.Inputs.Close() //nolint:errcheck // they were only read
-	}
+	defer runenv.OwnInputs(&env, request)()
 	file, err := env.Inputs.Open(ctx, request.Inputs[0])
 	if err != nil {
 		return nil, nil, err

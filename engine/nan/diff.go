@@ -12,6 +12,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/command"
+	"github.com/ulpscope/ulpscope/engine/internal/runenv"
 	"github.com/ulpscope/ulpscope/engine/nan/internal/logs"
 )
 
@@ -92,7 +93,7 @@ func RunDiff(ctx context.Context, request finding.Request, env engine.Env) (*fin
 	if err != nil {
 		return nil, err
 	}
-	defer ownInputs(&env, request)()
+	defer runenv.OwnInputs(&env, request)()
 	c := &comparison{options: options, sides: [2]*tally{newTally(options.Options), newTally(options.Options)}}
 	if options.Split != "" {
 		err = c.readSplit(ctx, env, request.Inputs)

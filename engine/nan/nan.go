@@ -13,8 +13,8 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/internal/command"
+	"github.com/ulpscope/ulpscope/engine/internal/runenv"
 	"github.com/ulpscope/ulpscope/engine/nan/internal/logs"
 )
 
@@ -160,7 +160,7 @@ func FromLogs(ctx context.Context, request finding.Request, env engine.Env, name
 }
 
 func analyse(ctx context.Context, request finding.Request, options requestOptions, env engine.Env, names []string) (*finding.Finding, error) {
-	defer ownInputs(&env, request)()
+	defer runenv.OwnInputs(&env, request)()
 	t := newTally(options.Options)
 	r := newRun(names, options.As, t.add)
 	if env.Browse != nil {
@@ -171,14 +171,4 @@ func analyse(ctx context.Context, request finding.Request, options requestOption
 		return nil, err
 	}
 	return report(request, options, r, t)
-}
-
-// ownInputs gives env a set of inputs if it has none, and returns what closes it.
-func ownInputs(env *engine.Env, request finding.Request) (done func()) {
-	if env.Inputs != nil {
-		return func() {}
-	}
-	inputs := input.NewSet(input.Options{Dir: request.Dir})
-	env.Inputs = inputs
-	return func() { _ = inputs.Close() } // they were only read
 }

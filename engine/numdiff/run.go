@@ -8,22 +8,21 @@ package numdiff
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"runtime"
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/internal/brief"
 	"github.com/ulpscope/ulpscope/engine/internal/lines"
+	"github.com/ulpscope/ulpscope/engine/internal/parallel"
+	"github.com/ulpscope/ulpscope/engine/internal/runenv"
 )
 
-// workers leaves alone any thread beyond the cores, which the workbench adds
-// for its keyboard. It is a variable so that tests can ask for more.
+// workers is a variable so that tests can ask for more.
 var workers = func() int {
 	const enough = 16 // to keep up with reading, which is serial
-	return min(runtime.NumCPU(), runtime.GOMAXPROCS(0), enough)
+	return parallel.Cores(enough)
 }
 
 // Run compares the request's two inputs. It is an [engine.RunFunc], and hands
@@ -33,13 +32,10 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if err != nil {
 		return nil, err
 	}
-	if env.Inputs == nil {
-		if env.Browse != nil {
-			return nil, errors.New("browsing needs a set of inputs that outlives the run")
-		}
-		env.Inputs = input.NewSet(input.Options{Dir: request.Dir})
-		defer env.Inputs.Close() //nolint:errcheck // they were only read
+	if err := runenv.CheckBrowsing(env); err != nil {
+		return nil, err
 	}
+	defer runenv.OwnInputs(&env, request)()
 	sums, files, err := compareInputs(ctx, r, request, env, nil)
 	if err != nil {
 		return nil, err

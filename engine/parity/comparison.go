@@ -10,7 +10,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/parity/internal/parallel"
+	"github.com/ulpscope/ulpscope/engine/internal/parallel"
 )
 
 // comparison is the work on two sides.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/internal/command"
 	"github.com/ulpscope/ulpscope/engine/internal/draws"
+	"github.com/ulpscope/ulpscope/engine/internal/runenv"
 )
 
 // Kind is the kind of a comparison's requests and findings.
@@ -76,10 +76,7 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if r.FilesOfA < 1 || r.FilesOfA >= len(request.Inputs) {
 		return nil, errTwoSides
 	}
-	if env.Inputs == nil {
-		env.Inputs = input.NewSet(input.Options{Dir: request.Dir})
-		defer env.Inputs.Close() //nolint:errcheck // they were only read
-	}
+	defer runenv.OwnInputs(&env, request)()
 	var sides [2]Chains
 	var inputs []finding.Input
 	for side, files := range [][]string{request.Inputs[:r.FilesOfA], request.Inputs[r.FilesOfA:]} {

@@ -21,6 +21,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/internal/leapfrog"
 	"github.com/ulpscope/ulpscope/engine/internal/model"
 	"github.com/ulpscope/ulpscope/engine/internal/nuts"
+	"github.com/ulpscope/ulpscope/engine/internal/runenv"
 )
 
 // Kind is the kind of a probe's requests and findings.
@@ -129,10 +130,7 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if err != nil {
 		return nil, err
 	}
-	if env.Inputs == nil {
-		env.Inputs = input.NewSet(input.Options{Dir: request.Dir})
-		defer env.Inputs.Close() //nolint:errcheck // they were only read
-	}
+	defer runenv.OwnInputs(&env, request)()
 	m, err := model.Load(ctx, request, env.Inputs)
 	if err != nil {
 		return nil, err

@@ -10,10 +10,10 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/internal/command"
 	"github.com/ulpscope/ulpscope/engine/internal/draws"
 	"github.com/ulpscope/ulpscope/engine/internal/draws/review"
+	"github.com/ulpscope/ulpscope/engine/internal/runenv"
 )
 
 // Kind is the kind of a summary's requests and findings.
@@ -35,10 +35,7 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if len(request.Inputs) == 0 {
 		return nil, errNoInputs
 	}
-	if env.Inputs == nil {
-		env.Inputs = input.NewSet(input.Options{Dir: request.Dir})
-		defer env.Inputs.Close() //nolint:errcheck // they were only read
-	}
+	defer runenv.OwnInputs(&env, request)()
 	set, read, err := draws.Load(ctx, env.Inputs, request.Inputs, func(done int) {
 		if env.Progress != nil {
 			env.Progress(engine.Progress{Done: int64(done), Total: int64(len(request.Inputs)), Unit: "file"})

@@ -15,7 +15,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/internal/runenv"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/target"
 )
 
@@ -51,12 +51,11 @@ func run(ctx context.Context, request finding.Request, env engine.Env, failures 
 		return nil, err
 	case len(request.Inputs) == 0:
 		return nil, errors.New("name a file or a folder of vectors")
-	case env.Inputs == nil && env.Browse != nil:
-		return nil, errors.New("browsing needs a set of inputs that outlives the run")
-	case env.Inputs == nil:
-		env.Inputs = input.NewSet(input.Options{Dir: request.Dir})
-		defer env.Inputs.Close() //nolint:errcheck // they were only read
 	}
+	if err := runenv.CheckBrowsing(env); err != nil {
+		return nil, err
+	}
+	defer runenv.OwnInputs(&env, request)()
 	c := &cutter{rules: r, inputs: env.Inputs, names: request.Inputs, skipped: options.Skipped}
 	if options.On != "" && options.On != softTarget {
 		if c.on, err = options.openTarget(ctx, request.Dir); err != nil {

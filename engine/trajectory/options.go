@@ -38,20 +38,8 @@ func NewRequest(a, b string, options Options) (finding.Request, error) {
 	if err != nil {
 		return finding.Request{}, fmt.Errorf("encoding the options: %w", err)
 	}
-	words := []string{"ulpscope", Kind}
-	add := func(flag, value string) {
-		if value != "" {
-			words = append(words, flag, value)
-		}
-	}
-	add("--abs", options.Abs)
-	add("--rel", options.Rel)
-	add("--index", options.Index)
-	add("--columns", strings.Join(options.Columns, ","))
-	add("--skip", strings.Join(options.Skip, ","))
-	if options.Table != 0 {
-		add("--table", strconv.Itoa(options.Table))
-	}
+	words := command.WithFlags([]string{"ulpscope", Kind}, "--abs", options.Abs, "--rel", options.Rel, "--index", options.Index,
+		"--columns", strings.Join(options.Columns, ","), "--skip", strings.Join(options.Skip, ","), "--table", command.Unless(options.Table, 0))
 	return finding.Request{Kind: Kind, Inputs: []string{a, b}, Options: encoded, Command: command.WithInputs(words, a, b)}, nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/internal/npy"
+	"github.com/ulpscope/ulpscope/engine/internal/runenv"
 	"github.com/ulpscope/ulpscope/engine/internal/table"
 )
 
@@ -26,10 +27,7 @@ func Run(ctx context.Context, request finding.Request, env engine.Env) (*finding
 	if len(request.Inputs) != 2 {
 		return nil, fmt.Errorf("trajectory compares two inputs, not %d", len(request.Inputs))
 	}
-	if env.Inputs == nil {
-		env.Inputs = input.NewSet(input.Options{Dir: request.Dir})
-		defer env.Inputs.Close() //nolint:errcheck // they were only read
-	}
+	defer runenv.OwnInputs(&env, request)()
 	files, err := env.Inputs.OpenAll(ctx, request.Inputs...)
 	if err != nil {
 		return nil, err

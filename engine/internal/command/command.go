@@ -1,7 +1,10 @@
 // Package command spells out the command line that is equivalent to a request.
 package command
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // WithFlags takes flags and values by turns, and skips a flag whose value is empty.
 func WithFlags(words []string, pairs ...string) []string {
@@ -11,6 +14,14 @@ func WithFlags(words []string, pairs ...string) []string {
 		}
 	}
 	return words
+}
+
+// Unless is a flag's value for [WithFlags]: empty where it is the usual one.
+func Unless[T comparable](value, usual T) string {
+	if value == usual {
+		return ""
+	}
+	return fmt.Sprint(value)
 }
 
 // WithInputs adds the names of inputs, so that none is taken for a flag.

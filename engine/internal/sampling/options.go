@@ -50,16 +50,10 @@ func Defaults() Options {
 // Flags spell out all options but the data and the backend, where they are not the usual ones.
 func (p Plan) Flags(usual Options) []string {
 	o := p.Options
-	unless := func(value, usual any) string {
-		if value == usual {
-			return ""
-		}
-		return fmt.Sprint(value)
-	}
-	return command.WithFlags(nil, "--chains", unless(o.Chains, usual.Chains),
-		"--warmup", unless(o.Warmup, usual.Warmup), "--draws", unless(o.Draws, usual.Draws), "--seed", fmt.Sprint(o.Seed),
-		"--init", o.Init, "--adapt-delta", unless(o.AdaptDelta, usual.AdaptDelta), "--max-depth", unless(o.MaxDepth, usual.MaxDepth),
-		"--ahead", unless(o.Ahead, usual.Ahead), "--shard", o.Shard, "-o", o.Output)
+	return command.WithFlags(nil, "--chains", command.Unless(o.Chains, usual.Chains),
+		"--warmup", command.Unless(o.Warmup, usual.Warmup), "--draws", command.Unless(o.Draws, usual.Draws), "--seed", fmt.Sprint(o.Seed),
+		"--init", o.Init, "--adapt-delta", command.Unless(o.AdaptDelta, usual.AdaptDelta), "--max-depth", command.Unless(o.MaxDepth, usual.MaxDepth),
+		"--ahead", command.Unless(o.Ahead, usual.Ahead), "--shard", o.Shard, "-o", o.Output)
 }
 
 // Plan is options that have been checked and read.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"regexp"
 	"runtime"
-	"strconv"
 	"strings"
 	"time"
 
@@ -62,7 +61,7 @@ func (o Options) request() (finding.Request, error) {
 	for _, pattern := range o.Ignore {
 		words = append(words, "--ignore", pattern)
 	}
-	words = command.WithFlags(words, "--stdin", o.Stdin, "--timeout", o.Timeout, "--jobs", unlessZero(o.Jobs), "--limit", unlessZero(o.Limit),
+	words = command.WithFlags(words, "--stdin", o.Stdin, "--timeout", o.Timeout, "--jobs", command.Unless(o.Jobs, 0), "--limit", command.Unless(o.Limit, 0),
 		"--state", o.State, "--shard", o.Shard)
 	if o.Fresh {
 		words = append(words, "--fresh")
@@ -70,8 +69,6 @@ func (o Options) request() (finding.Request, error) {
 	encoded, err := json.Marshal(o)
 	return finding.Request{Kind: Kind, Options: encoded, Command: append(append(words, "--"), o.Command...)}, err
 }
-
-func unlessZero(n int) string { return strings.TrimPrefix(strconv.Itoa(n), "0") }
 
 // withInjection adds the flags that "nan run" has too.
 func (o Options) withInjection(words []string) []string {

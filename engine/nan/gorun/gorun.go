@@ -14,7 +14,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/internal/runenv"
 	"github.com/ulpscope/ulpscope/engine/nan"
 	"github.com/ulpscope/ulpscope/engine/nan/internal/instrument"
 	"github.com/ulpscope/ulpscope/engine/nan/internal/recorder"
@@ -129,10 +129,7 @@ var providing sync.Mutex
 // readLog hands the log over as a stream, so that it can be browsed after it is deleted, or overwritten by the
 // next run. The stream always has an end record: the counts are whole however the program ended, and conclude tells how it did.
 func readLog(ctx context.Context, request finding.Request, env engine.Env, path string) (*finding.Finding, error) {
-	if env.Inputs == nil {
-		env.Inputs = input.NewSet(input.Options{Dir: request.Dir})
-		defer env.Inputs.Close() //nolint:errcheck // they were only read
-	}
+	defer runenv.OwnInputs(&env, request)()
 	log, err := os.Open(path)
 	if err != nil {
 		return nil, err

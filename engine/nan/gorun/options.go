@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strconv"
 	"time"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -100,9 +99,9 @@ func NewRequest(o Options) (finding.Request, error) {
 		return finding.Request{}, err
 	}
 	words := command.WithFlags([]string{"ulpscope", "nan", "run"},
-		"--inject", unlessZero(strconv.Itoa(o.Inject)), "--odds", unlessZero(strconv.FormatInt(o.Odds, 10)),
-		"--seed", unlessZero(strconv.FormatUint(o.Seed, 10)), "--at", o.At, "--value", o.Value, "--record", o.Record, "--replay", o.Replay,
-		"--log", o.Log, "--per-site", unlessZero(strconv.Itoa(o.PerSite)), "--timeout", o.Timeout)
+		"--inject", command.Unless(o.Inject, 0), "--odds", command.Unless(o.Odds, 0),
+		"--seed", command.Unless(o.Seed, 0), "--at", o.At, "--value", o.Value, "--record", o.Record, "--replay", o.Replay,
+		"--log", o.Log, "--per-site", command.Unless(o.PerSite, 0), "--timeout", o.Timeout)
 	if o.AllowInf {
 		words = append(words, "--allow-inf")
 	}
@@ -114,11 +113,4 @@ func NewRequest(o Options) (finding.Request, error) {
 	}
 	encoded, err := json.Marshal(o)
 	return finding.Request{Kind: Kind, Options: encoded, Command: append(append(words, "--"), o.Command...)}, err
-}
-
-func unlessZero(number string) string {
-	if number == "0" {
-		return ""
-	}
-	return number
 }

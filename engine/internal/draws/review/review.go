@@ -4,15 +4,13 @@ package review
 import (
 	"context"
 	"math"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/draws"
 	"github.com/ulpscope/ulpscope/engine/internal/draws/chainstat"
+	"github.com/ulpscope/ulpscope/engine/internal/parallel"
 )
 
 // Figures are the results, as a finding's JSON has them.
@@ -81,16 +79,8 @@ func Of(ctx context.Context, set *draws.Set) (*Review, error) {
 	r := &reviewer{set: set}
 	r.countDraws()
 	r.Parameters = make([]Parameter, len(set.Names()))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 0; i < len(r.Parameters) && ctx.Err() == nil; i++ {
-		group.Go(func() error {
-			r.Parameters[i] = describe(set, i)
-			return ctx.Err()
-		})
-	}
-	if err := group.Wait(); err != nil || ctx.Err() != nil {
-		return nil, ctx.Err()
+	if err := parallel.For(ctx, len(r.Parameters), func(i int) { r.Parameters[i] = describe(set, i) }, nil); err != nil {
+		return nil, err
 	}
 	concerns := r.concerns()
 	review := &Review{Figures: r.Figures, Verdict: finding.Pass, Headline: r.headline(concerns), Evidence: r.evidence(concerns)}

@@ -20,8 +20,7 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/ulpscope/ulpscope/engine/internal/parallel"
 	"github.com/ulpscope/ulpscope/engine/nan/internal/rewrite"
 )
 
@@ -66,17 +65,7 @@ func (t *tool) rewriteAll(ctx context.Context, packages []*listed, home home) ([
 	for _, p := range packages {
 		l.check[p.ImportPath] = sync.OnceValue(func() *types.Package { return l.load(p) })
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, u := range units {
-		group.Go(func() error {
-			if ctx.Err() == nil {
-				l.check[u.of.ImportPath]()
-			}
-			return context.Cause(ctx)
-		})
-	}
-	return units, group.Wait()
+	return units, parallel.For(ctx, len(units), func(i int) { l.check[units[i].of.ImportPath]() }, nil)
 }
 
 // divide gives each file to the first package that has it.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/ulpscope/ulpscope/engine/parity/internal/parallel"
+	"github.com/ulpscope/ulpscope/engine/internal/parallel"
 )
 
 // Parameter is the draws of one parameter, by side and chain. They are finite, and vary on each side.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/ulpscope/ulpscope/engine/parity/internal/parallel"
+	"github.com/ulpscope/ulpscope/engine/internal/parallel"
 )
 
 // tile is how many parameters are held in the cache while the others stream past.
