@@ -3,9 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -103,21 +101,9 @@ func (a *app) writeGraph(ctx context.Context, f *finding.Finding, path string) e
 	if path == "-" {
 		return a.print(ctx, text.Bytes())
 	}
-	out, final, err := createBeside(path)
-	if err == nil {
-		_, err = out.Write(text.Bytes())
-		if err = errors.Join(err, out.Close()); final != "" {
-			defer os.Remove(out.Name()) //nolint:errcheck // it is gone if all went well
-			if err == nil {
-				err = os.Rename(out.Name(), final)
-			}
-		}
-	}
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		err = inner.Err // its path may be the temporary one
-	}
-	if err != nil {
-		return fmt.Errorf("can't write the graph to %s: %w", path, err)
-	}
-	return nil
+	const what = "the graph"
+	return replaceFile(path, what, func(out io.Writer) error {
+		_, err := text.WriteTo(out)
+		return cannotWrite(path, what, err)
+	})
 }

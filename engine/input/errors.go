@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/fileerr"
 )
 
 // ErrChanged is wrapped by the error for a file that has changed since it was opened.
@@ -46,9 +47,7 @@ func sameStream(first, second string) error {
 
 // advise adds what to do to an error from the file system, and drops its copy of the path.
 func advise(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
+	err = fileerr.Reason(err)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%w; check the name and the current folder", err)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/draws"
+	"github.com/ulpscope/ulpscope/engine/internal/fileerr"
 	"github.com/ulpscope/ulpscope/engine/internal/nuts"
 )
 
@@ -34,10 +35,7 @@ func (f *chainFile) addDraw(text []byte) error {
 }
 
 func cannotWrite(name string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("can't write %s: %w", name, err)
+	return fmt.Errorf("can't write %s: %w", name, fileerr.Reason(err))
 }
 
 // modelName is the program's file name without its folder and endings, or "model" for a stream.

@@ -10,6 +10,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/ulpscope/ulpscope/engine/internal/fileerr"
 )
 
 // Kind is what a name leads to, once links are followed.
@@ -69,7 +71,7 @@ func Walk(ctx context.Context, roots [2]string, filter Filter) ([]Pair, error) {
 			top[side], err = open(root, info, nil)
 		}
 		if err != nil {
-			return nil, &RootError{Side: side, Err: reason(err)}
+			return nil, &RootError{Side: side, Err: fileerr.Reason(err)}
 		}
 		w.rootInfos[side] = info
 	}
@@ -173,7 +175,7 @@ func (w *walker) look(side int, name string, parent *folder) (n Node, listing *f
 		target, _ := os.Readlink(full) // the sentence stands without it
 		return Node{Kind: Unreadable, Err: errors.New("it is a link to " + target + ", which is not there")}, nil, false
 	case err != nil:
-		return Node{Kind: Unreadable, Err: reason(err)}, nil, mode.IsDir()
+		return Node{Kind: Unreadable, Err: fileerr.Reason(err)}, nil, mode.IsDir()
 	case info.Mode().IsRegular():
 		return Node{Kind: File}, nil, false
 	case !info.IsDir():
@@ -188,15 +190,7 @@ func (w *walker) look(side int, name string, parent *folder) (n Node, listing *f
 		return Node{}, nil, false
 	}
 	if listing, err = open(full, info, parent); err != nil {
-		return Node{Kind: Unreadable, Err: reason(err)}, nil, true
+		return Node{Kind: Unreadable, Err: fileerr.Reason(err)}, nil, true
 	}
 	return Node{Kind: Folder}, listing, true
-}
-
-// reason drops the operation and the path from an error of the file system.
-func reason(err error) error {
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		return inner.Err
-	}
-	return err
 }
