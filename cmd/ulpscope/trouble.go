@@ -86,7 +86,7 @@ func (a *app) reportTrouble(ctx context.Context, trouble error) {
 
 // asHeadline runs together the errors that [errors.Join] has put on lines of their own.
 func asHeadline(trouble error) string {
-	joined, ok := trouble.(interface{ Unwrap() []error }) //nolint:errorlint // one that is wrapped has other words around it
+	joined, ok := trouble.(interface{ Unwrap() []error })
 	if !ok || trouble.Error() != errors.Join(joined.Unwrap()...).Error() {
 		return trouble.Error()
 	}

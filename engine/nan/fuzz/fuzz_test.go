@@ -247,6 +247,16 @@ func TestShardsMergeToTheWhole(t *testing.T) {
 	if merged.Headline != whole.Headline || !reflect.DeepEqual(merged.Evidence, whole.Evidence) {
 		t.Errorf("merged: %+v\nwhole: %+v", merged.Evidence, whole.Evidence)
 	}
+	for _, count := range []int{1, 12} { // which is more than there are sites
+		merged, err := Merge(t.Context(), shardtest.Split(t, count, func(shard string) *finding.Finding {
+			one, _ := (&model{main: everyOutcome}).mustFuzz(t, Options{Timeout: "9s", Jobs: 1, Shard: shard})
+			return one
+		}))
+		// The figures have the model's stacks, which run through this test.
+		if err != nil || merged.Verdict != whole.Verdict || merged.Headline != whole.Headline || !reflect.DeepEqual(merged.Evidence, whole.Evidence) {
+			t.Errorf("%d shards gave another finding, %v", count, err)
+		}
+	}
 	edited := *shards[2]
 	edited.Carry = []byte(`{"source":"edited"}`)
 	for want, wrong := range map[string][]*finding.Finding{
