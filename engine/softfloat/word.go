@@ -7,8 +7,8 @@ import (
 
 // The fast paths serve the formats that fit a machine word: f16, f32 and f64.
 // They are generic so that the compiler makes a copy for each width, with the
-// layout folded into constants. They leave NaNs and infinities to
-// Function.general.
+// layout folded into constants. All but mulAdd leave NaNs and infinities
+// to Function.general.
 type word interface{ uint16 | uint32 | uint64 }
 
 // layout is a format small enough to live in registers.
@@ -86,8 +86,8 @@ func roundEdge[W word](m *Mode, sign uint64, field int, sig uint64) (Bits, Flags
 }
 
 // slowly hands an operation over to the general path.
-func (l layout) slowly(op Op, m *Mode, a, b, c uint64) (Bits, Flags) {
-	return Function{op, l.typ, l.typ}.general(m, Bits{Lo: a}, Bits{Lo: b}, Bits{Lo: c})
+func (l layout) slowly(op Op, m *Mode, a, b uint64) (Bits, Flags) {
+	return Function{op, l.typ, l.typ}.general(m, Bits{Lo: a}, Bits{Lo: b}, Bits{})
 }
 
 // shiftSticky shifts right, and sets the lowest bit if a set bit was lost.

@@ -22,7 +22,7 @@ func addWord[W word](m *Mode, op Op, a, b W) (Bits, Flags) {
 		x, y, sign = y, x, sign^opposed
 	}
 	if x >= l.infinity() {
-		return l.slowly(op, m, uint64(a), uint64(b), 0)
+		return l.slowly(op, m, uint64(a), uint64(b))
 	}
 	xField, x := l.term(x)
 	yField, y := l.term(y)
@@ -49,7 +49,7 @@ func mulWord[W word](m *Mode, a, b W) (Bits, Flags) {
 		if max(x, y) < l.infinity() {
 			return Bits{Lo: l.signBit(sign)}, 0
 		}
-		return l.slowly(Mul, m, uint64(a), uint64(b), 0)
+		return l.slowly(Mul, m, uint64(a), uint64(b))
 	}
 	xField, x := l.unpack(x)
 	yField, y := l.unpack(y)
@@ -68,7 +68,7 @@ func mulAddWord[W word](m *Mode, a, b, c W) (Bits, Flags) {
 	if !l.ordinary(x) || !l.ordinary(y) || !l.ordinary(z) {
 		switch {
 		case max(x, y, z) >= l.infinity():
-			return l.slowly(MulAdd, m, uint64(a), uint64(b), uint64(c))
+			return mulAddSpecial(m.Convention, a, b, c)
 		case x == 0 || y == 0:
 			return addWord(m, Add, W(l.signBit(l.sign(uint64(a^b)))), c)
 		}
@@ -82,17 +82,16 @@ func mulAddWord[W word](m *Mode, a, b, c W) (Bits, Flags) {
 	field, sign := xField+yField-l.bias()+1, l.sign(uint64(a^b))
 	opposed := sign ^ l.sign(uint64(c))
 	total, other := product(x>>2, y), Bits{Hi: z >> 2}
+	// The choices are made with masks, since branches on them can't be predicted.
 	gap := field - zField
-	if gap < 0 {
-		total, other = other, total
-		field, sign, gap = zField, sign^opposed, -gap
-	}
-	if gap < 64 {
-		other = other.shr(uint(gap)).stickyIf(other.Lo<<1<<(^gap&63) != 0)
-	} else {
-		other = Bits{Lo: shiftSticky(other.top(), uint(gap-64))}
-	}
-	total = total.add(other.xor(Bits{-opposed, -opposed})).add(Bits{Lo: opposed})
+	swap := gap >> 63
+	both := Bits{(total.Hi ^ other.Hi) & uint64(swap), total.Lo & uint64(swap)}
+	total, other = total.xor(both), other.xor(both)
+	field, sign, gap = field-gap&swap, sign^opposed&uint64(swap), min(gap^swap-swap, 127)
+	far := -uint64(gap >> 6)
+	other = Bits{other.Hi &^ far, other.Lo&^far | other.top()&far}
+	other = other.shr(uint(gap & 63)).stickyIf(other.Lo<<1<<(^gap&63) != 0)
+	total = total.xor(Bits{-opposed, -opposed}).add(other).xor(Bits{-opposed, -opposed}) // a−b is ^(^a+b)
 	if total.Hi&topBit != 0 {
 		total, sign = Bits{}.sub(total), sign^1
 	}
@@ -117,7 +116,7 @@ func divWord[W word](m *Mode, a, b W) (Bits, Flags) {
 		case y == 0 && l.ordinary(x):
 			return Bits{Lo: l.signBit(sign) | l.infinity()}, DivideByZero
 		}
-		return l.slowly(Div, m, uint64(a), uint64(b), 0)
+		return l.slowly(Div, m, uint64(a), uint64(b))
 	}
 	xField, x := l.unpack(x)
 	yField, y := l.unpack(y)
@@ -143,7 +142,7 @@ func remWord[W word](m *Mode, a, b W) (Bits, Flags) {
 		if x == 0 && l.ordinary(y) {
 			return Bits{Lo: uint64(a)}, 0
 		}
-		return l.slowly(Rem, m, uint64(a), uint64(b), 0)
+		return l.slowly(Rem, m, uint64(a), uint64(b))
 	}
 	xField, x := l.unpack(x)
 	yField, y := l.unpack(y)
@@ -178,7 +177,7 @@ func sqrtWord[W word](m *Mode, a W) (Bits, Flags) {
 		if a<<1 == 0 {
 			return Bits{Lo: uint64(a)}, 0
 		}
-		return l.slowly(Sqrt, m, uint64(a), 0, 0)
+		return l.slowly(Sqrt, m, uint64(a), 0)
 	}
 	field, x := l.unpack(uint64(a))
 	x >>= field & 1 // Q62, with an even exponent left over, as the bias is odd

@@ -157,7 +157,7 @@ func bindRoundToInt[W word](m *Mode) Evaluator {
 		exp := int(x>>l.fraction) - l.bias()
 		switch {
 		case x > l.infinity():
-			return l.slowly(RoundToInt, m, all, 0, 0)
+			return l.slowly(RoundToInt, m, all, 0)
 		case x == 0 || exp >= int(l.fraction):
 			return Bits{Lo: all}, 0
 		case exp < 0:

@@ -46,6 +46,8 @@ type suspect struct {
 type family struct {
 	base    device
 	members []*suspect
+	// cleared is set once all the members are, and saves looking at each for every batch.
+	cleared *atomic.Bool
 }
 
 // NewLineup makes the suspects for a spec, the simpler first.
@@ -98,7 +100,7 @@ func combinations(faults []Fault) []faultSet {
 // buildDevices also sorts the suspects into families. The first has a correct base.
 func (l *Lineup) buildDevices() {
 	correct := device{function: l.spec.Function, mode: l.spec.Mode}
-	l.families = []family{{base: correct}}
+	l.families = []family{{base: correct, cleared: new(atomic.Bool)}}
 	familyOf := map[uint32]int{0: 0}
 	for i := range l.suspects {
 		s, base := &l.suspects[i], uint32(0)
@@ -114,7 +116,7 @@ func (l *Lineup) buildDevices() {
 		if !known {
 			// The first of a family is its simplest member, and so has no other faults.
 			key, familyOf[base] = len(l.families), len(l.families)
-			l.families = append(l.families, family{base: s.device})
+			l.families = append(l.families, family{base: s.device, cleared: new(atomic.Bool)})
 		}
 		l.families[key].members = append(l.families[key].members, s)
 	}
@@ -154,11 +156,18 @@ func (l *Lineup) ReplayScattered(got []vector.Vector, want []Outcome, before []s
 func (l *Lineup) replay(got []vector.Vector, want []Outcome, before func(int) softfloat.Flags) {
 	var left []*suspect
 	for i := range l.families {
+		f := &l.families[i]
+		if f.cleared.Load() {
+			continue
+		}
 		left = left[:0]
-		for _, s := range l.families[i].members {
+		for _, s := range f.members {
 			if !s.cleared.Load() {
 				left = append(left, s)
 			}
+		}
+		if len(left) == 0 {
+			f.cleared.Store(true)
 		}
 		l.replayFamily(i, left, got, want, before)
 	}
