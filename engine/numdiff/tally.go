@@ -62,6 +62,8 @@ type tallier struct {
 	row     rawRow
 	// text is the whole block.
 	text [2][]byte
+	// hasTabs is false only if a's side of the block has none.
+	hasTabs bool
 	// floor is the severity that a pair must beat to be among the keep worst.
 	floor       float64
 	keep        int
@@ -100,6 +102,7 @@ func (t *tallier) count(c *cut, hints hints, out *tally) {
 	out.headings.start(hints.inherited)
 	t.tally, t.guessed, t.floor, t.text = out, c.guessed, hints.floor, c.text
 	t.row = rawRow{line: [2]int64{c.start[sideA].Line + 1, c.start[sideB].Line + 1}}
+	t.hasTabs = bytes.IndexByte(c.text[sideA], '\t') >= 0
 	t.known.reset()
 	t.likeness = hints.likeness
 	t.lastMismatch, t.slowLines, t.nextSlowLines = -mismatchSpacing, 0, 0

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/ulpscope/ulpscope/engine/internal/align"
+	"github.com/ulpscope/ulpscope/engine/internal/decades"
 	"github.com/ulpscope/ulpscope/engine/internal/numtext"
 )
 
@@ -27,16 +28,13 @@ func (t *tallier) countPlain(lineA, lineB []byte) bool {
 		return false
 	}
 	gaps, skeleton := t.subtraction.Gaps, t.subtraction.Skeleton
-	if len(skeleton) > len(gaps) && bytes.IndexByte(lineA, '.') < 0 || hasEmptyCell(lineA) {
+	if len(skeleton) > len(gaps) && bytes.IndexByte(lineA, '.') < 0 || t.hasTabs && hasEmptyCell(lineA) {
 		return false // the commas may be decimal marks, or the tabs matter
 	}
-	used, differs := t.batch.used[:len(gaps)], false
-	for i := range gaps {
-		if gaps[i].Abs != 0 {
-			if used[i], differs = t.share(&gaps[i]), true; isDoubtful(used[i]) {
-				return false
-			}
-		}
+	used := t.batch.used[:len(gaps)]
+	differs, doubtful := t.plainShares(gaps, used)
+	if doubtful {
+		return false
 	}
 	t.compared += int64(len(gaps))
 	t.textRows++
@@ -52,6 +50,22 @@ func (t *tallier) countPlain(lineA, lineB []byte) bool {
 	}
 	t.closeRow(row, len(gaps), lineA, lineB)
 	return true
+}
+
+// plainShares fills used for the pairs that differ, and reports whether there are any.
+//
+//go:noinline
+func (r *rules) plainShares(gaps []numtext.Gap, used []float64) (differs, doubtful bool) {
+	used = used[:len(gaps)]
+	for i := range gaps {
+		if math.Float64bits(gaps[i].Abs) != 0 {
+			share := r.share(&gaps[i])
+			if used[i], differs = share, true; isDoubtful(share) {
+				return true, true
+			}
+		}
+	}
+	return differs, false
 }
 
 // countNumbers tallies the numbers of two scanned lines with the same text.
@@ -109,33 +123,85 @@ func (t *tallier) layoutOfScanned() *layout {
 }
 
 // addFinite adds the finite differences of a row, from field first on, to the
-// histogram and the columns. It reports whether any deserves a closer look. It
-// makes no call, so that its variables stay in registers.
+// histogram and the columns. It reports whether any deserves a closer look.
+// Its loops are apart and make no call, so that their variables stay in registers.
 func (t *tallier) addFinite(row *differingRow, shape *layout, first int, gaps []numtext.Gap, used []float64) bool {
-	line, bins, columns := row.line[sideA], &t.histogram, shape.columns
+	maxUsed := addToRow(row, &t.histogram, gaps, used)
+	addToColumns(shape.columns[min(first, len(shape.columns)-1):], row.line[sideA], gaps, used)
+	if maxUsed > 1 {
+		row.failing = true
+		t.addFailing(shape, first, gaps, used)
+	}
+	if first == 0 && gaps[0].Abs != 0 {
+		row.leadDisagreement = align.Disagreement(gaps[0].Rel)
+	}
+	if maxUsed > t.maxUsed {
+		t.maxUsed = maxUsed
+	}
+	return severity(maxUsed, row.maxRel) > t.floor || !t.likeness.refuted()
+}
+
+// binade is what the binary exponent of a relative error says of it.
+type binade struct {
+	// edge is the bits of the upper end of decade. Above it lies the next.
+	edge                 int64
+	decade, disagreement int32
+}
+
+// lowestBinade is the exponent field of the first of binades, which stands for all below it too.
+const lowestBinade = 960
+
+var binades = func() (all [66]binade) {
+	for i := range all {
+		rel := math.Float64frombits(uint64(lowestBinade+i) << 52)
+		decade := decades.Of(rel)
+		all[i] = binade{int64(math.Float64bits(decades.Edges[decade])), int32(decade), int32(align.Disagreement(rel))}
+	}
+	return all
+}()
+
+// addToRow also fills the histogram, but for its failures. It returns the largest share.
+func addToRow(row *differingRow, bins *histogram, gaps []numtext.Gap, used []float64) float64 {
 	used = used[:len(gaps)]
 	// Positive floats order as their bits do, and integers need no branch.
 	maxAbs, maxRel, maxUsed := math.Float64bits(row.maxAbs), math.Float64bits(row.maxRel), uint64(0)
 	for i := range gaps {
 		g := &gaps[i]
-		abs, rel, size := g.Abs, g.Rel, g.Size
-		if math.Float64bits(abs) == 0 {
+		abs, rel := math.Float64bits(g.Abs), math.Float64bits(g.Rel)
+		if abs == 0 {
 			continue
 		}
-		maxAbs, maxRel, maxUsed = max(maxAbs, math.Float64bits(abs)), max(maxRel, math.Float64bits(rel)), max(maxUsed, math.Float64bits(used[i]))
-		row.disagreement += align.Disagreement(rel)
+		maxAbs, maxRel, maxUsed = max(maxAbs, abs), max(maxRel, rel), max(maxUsed, math.Float64bits(used[i]))
+		known := &binades[max(0, int(rel>>52)-lowestBinade)]
+		row.disagreement += int(known.disagreement)
+		b := &bins[int64(known.decade)-(known.edge-int64(rel))>>63]
+		b.count++
+		if abs > math.Float64bits(b.maxAbs) {
+			b.maxAbs = math.Float64frombits(abs)
+		}
+		if rel > math.Float64bits(b.maxRel) {
+			b.maxRel = math.Float64frombits(rel)
+		}
+		if g.Size > b.maxSize {
+			b.maxSize = g.Size
+		}
+	}
+	row.maxAbs, row.maxRel = math.Float64frombits(maxAbs), math.Float64frombits(maxRel)
+	return math.Float64frombits(maxUsed)
+}
 
-		decade := decadeOf(rel)
-		b, column := &bins[decade], &columns[min(first+i, len(columns)-1)]
+// addToColumns puts each pair in its column. The last takes any that have none.
+func addToColumns(columns []columnStats, line int64, gaps []numtext.Gap, used []float64) {
+	used = used[:len(gaps)]
+	for i := range gaps {
+		g := &gaps[i]
+		if math.Float64bits(g.Abs) == 0 {
+			continue
+		}
+		abs, rel, size, column := g.Abs, g.Rel, g.Size, &columns[min(i, len(columns)-1)]
 		e := &column.tolerated
 		if used[i] > 1 {
-			e, row.failing = &column.failing, true
-			b.failing++
-			e.decades |= 1 << (decade & 31)
-		}
-		b.count++
-		if abs > b.maxAbs || rel > b.maxRel || size > b.maxSize {
-			b.maxAbs, b.maxRel, b.maxSize = max(b.maxAbs, abs), max(b.maxRel, rel), max(b.maxSize, size)
+			e = &column.failing
 		}
 		e.count++
 		e.sumAbs += abs
@@ -156,14 +222,17 @@ func (t *tallier) addFinite(row *differingRow, shape *layout, first int, gaps []
 			}
 		}
 	}
-	if first == 0 && gaps[0].Abs != 0 {
-		row.leadDisagreement = align.Disagreement(gaps[0].Rel)
+}
+
+// addFailing notes the decades of a row's failures.
+func (t *tallier) addFailing(shape *layout, first int, gaps []numtext.Gap, used []float64) {
+	for i := range gaps {
+		if gaps[i].Abs != 0 && used[i] > 1 {
+			decade := decades.Of(gaps[i].Rel)
+			t.histogram[decade].failing++
+			shape.column(first + i).failing.decades |= 1 << (decade & 31)
+		}
 	}
-	row.maxAbs, row.maxRel = math.Float64frombits(maxAbs), math.Float64frombits(maxRel)
-	if math.Float64frombits(maxUsed) > t.maxUsed {
-		t.maxUsed = math.Float64frombits(maxUsed)
-	}
-	return severity(math.Float64frombits(maxUsed), row.maxRel) > t.floor || !t.likeness.refuted()
 }
 
 // lookCloser deals with what is rare: finite pairs that may be among the worst,
