@@ -23,8 +23,8 @@ const batchSize = 256
 // countPlain tallies the next lines of the block if they hold only plain
 // numbers, which it need not scan. It reports false, having done nothing, if not.
 func (t *tallier) countPlain(lineA, lineB []byte) bool {
-	start := [2]int{cap(t.text[sideA]) - cap(lineA), cap(t.text[sideB]) - cap(lineB)}
-	if !t.subtraction.Plain(t.text[sideA], t.text[sideB], start, [2]int{start[sideA] + len(lineA), start[sideB] + len(lineB)}) {
+	startA, startB := cap(t.text[sideA])-cap(lineA), cap(t.text[sideB])-cap(lineB)
+	if !t.subtraction.Plain(t.text[sideA], t.text[sideB], [2]int{startA, startB}, [2]int{startA + len(lineA), startB + len(lineB)}) {
 		return false
 	}
 	gaps, skeleton := t.subtraction.Gaps, t.subtraction.Skeleton
@@ -104,8 +104,11 @@ func (t *tallier) countNumbers() {
 }
 
 func (t *tallier) openRow() *differingRow {
-	t.rows = append(t.rows, differingRow{index: t.row.index, line: t.row.line})
-	return &t.rows[len(t.rows)-1]
+	// It is filled in place, since copying fields that were just stored stalls the processor.
+	t.rows = append(t.rows, differingRow{})
+	row := &t.rows[len(t.rows)-1]
+	row.index, row.line[sideA], row.line[sideB] = t.row.index, t.row.line[sideA], t.row.line[sideB]
+	return row
 }
 
 // closeRow turns the row's summed disagreement into the mean over its numbers, rounded up.
