@@ -1,9 +1,7 @@
 package draws
 
 import (
-	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -12,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/lines"
 )
 
 // csvReader reads one table, or several of CmdStan's one after another.
@@ -55,13 +54,18 @@ type place struct {
 	line int
 }
 
-func (s source) readCSV(text *bufio.Reader) error {
+func (s source) readCSV(text io.Reader) error {
 	r := csvReader{source: s}
+	feed := lines.NewFeed(s.name, text)
+	var taken []byte
 	for ended := false; !ended; {
-		line, err := text.ReadString('\n')
-		if ended = errors.Is(err, io.EOF); err != nil && !ended {
+		ahead, err := feed.LineAt(0)
+		if err != nil {
 			return err
 		}
+		taken = feed.Take(taken[:0], len(ahead), 1)
+		line := string(taken)
+		ended = !strings.HasSuffix(line, "\n")
 		r.line++
 		if err := r.take(strings.TrimRight(line, "\r\n"), ended); err != nil {
 			return err

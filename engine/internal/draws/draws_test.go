@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/internal/lines"
 	"github.com/ulpscope/ulpscope/engine/internal/shard"
 )
 
@@ -211,6 +212,13 @@ func TestABrokenStreamIsNoShortChain(t *testing.T) {
 	defer inputs.Close() //nolint:errcheck // it was only read
 	if _, _, err := Load(t.Context(), inputs, []string{"-"}, func(int) {}); !errors.Is(err, broken) || strings.Count(err.Error(), "standard input") != 1 {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnEndlessLineIsRefused(t *testing.T) {
+	_, err := load(t, "x\n1\n"+strings.Repeat("1", lines.MaxLength+1))
+	if err == nil || !strings.Contains(err.Error(), "f1: line 3 is longer than the limit of 32 MiB") {
+		t.Errorf("got %.200v", err)
 	}
 }
 
