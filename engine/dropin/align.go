@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/maphash"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -21,14 +22,17 @@ import (
 const (
 	windowLines = 1 << 17
 	windowBytes = 16 << 20
+	// glanceBytes is how far it looks while the files keep in step, which stays in the processor's cache.
+	glanceBytes = 2 * blockSize
 )
 
 // aligner puts together the lines that are equal but for their blurred fields, a window at a time.
 type aligner struct {
 	windows [2]window
 	effort  int
-	// rows are decided, and not yet in a block.
-	rows []row
+	// rows are decided, and the first few of them taken into blocks.
+	rows  []row
+	taken int
 }
 
 // window is the lines of one file that have been looked at and not taken.
@@ -42,8 +46,10 @@ type window struct {
 
 	keys    []uint64
 	lengths []int
-	bytes   int
-	ended   bool
+	// taken counts the keys and lengths that the next filling drops.
+	taken int
+	bytes int
+	ended bool
 }
 
 func newAligner(o *options.Options, feeds [2]*lines.Feed) *aligner {
@@ -61,17 +67,18 @@ func newAligner(o *options.Options, feeds [2]*lines.Feed) *aligner {
 }
 
 func (a *aligner) next(ctx context.Context, b *block) error {
-	if len(a.rows) == 0 {
+	if a.taken == len(a.rows) {
+		a.rows, a.taken = a.rows[:0], 0
 		if err := a.decide(ctx); err != nil {
 			return err
 		}
 	}
 	var counts, sizes [2]int
-	for b.rows = b.rows[:0]; len(a.rows) > 0 && max(sizes[0], sizes[1]) < blockSize; a.rows = a.rows[1:] {
-		b.rows = append(b.rows, a.rows[0])
+	for b.rows = b.rows[:0]; a.taken < len(a.rows) && max(sizes[0], sizes[1]) < blockSize; a.taken++ {
+		b.rows = append(b.rows, a.rows[a.taken])
 		for side := range a.windows {
-			if a.rows[0].has(side) {
-				sizes[side] += a.windows[side].lengths[counts[side]]
+			if w := &a.windows[side]; a.rows[a.taken].has(side) {
+				sizes[side] += w.lengths[w.taken+counts[side]]
 				counts[side]++
 			}
 		}
@@ -80,7 +87,7 @@ func (a *aligner) next(ctx context.Context, b *block) error {
 		w := &a.windows[side]
 		b.before[side] = w.feed.Position().Line
 		b.text[side] = w.feed.Take(b.text[side][:0], sizes[side], count)
-		w.keys, w.lengths, w.bytes = w.keys[count:], w.lengths[count:], w.bytes-sizes[side]
+		w.taken, w.bytes = w.taken+count, w.bytes-sizes[side]
 	}
 	return nil
 }
@@ -89,17 +96,16 @@ func (a *aligner) next(ctx context.Context, b *block) error {
 // half, since the lines near a window's end may belong with some not yet seen.
 func (a *aligner) decide(ctx context.Context) error {
 	first, second := &a.windows[0], &a.windows[1]
-	var errs [2]error
-	var filling sync.WaitGroup
-	filling.Go(func() { errs[0] = first.fill() })
-	errs[1] = second.fill()
-	if filling.Wait(); errors.Join(errs[:]...) != nil {
-		return errors.Join(errs[:]...)
+	if err := a.matchAhead(glanceBytes); err != nil {
+		return err
+	}
+	if len(a.rows) == min(len(first.keys), len(second.keys)) && !first.ended && !second.ended {
+		return nil
+	}
+	if err := a.matchAhead(windowBytes); err != nil {
+		return err
 	}
 	keys := [2][]uint64{first.keys, second.keys}
-	for i := 0; i < min(len(keys[0]), len(keys[1])) && keys[0][i] == keys[1][i]; i++ {
-		a.rows = append(a.rows, matched)
-	}
 	if 4*len(a.rows) > min(len(keys[0]), len(keys[1])) && (!first.ended || !second.ended) {
 		return nil // this is progress enough, without a search
 	}
@@ -120,6 +126,20 @@ func (a *aligner) decide(ctx context.Context) error {
 	return ctx.Err()
 }
 
+// matchAhead fills the windows to size, and makes rows of the lines that they start with alike.
+func (a *aligner) matchAhead(size int) error {
+	first, second := &a.windows[0], &a.windows[1]
+	var errs [2]error
+	var filling sync.WaitGroup
+	filling.Go(func() { errs[0] = first.fill(size) })
+	errs[1] = second.fill(size)
+	filling.Wait()
+	for i := len(a.rows); i < min(len(first.keys), len(second.keys)) && first.keys[i] == second.keys[i]; i++ {
+		a.rows = append(a.rows, matched)
+	}
+	return errors.Join(errs[:]...)
+}
+
 // rowAt pairs changed lines while both sides have some.
 func rowAt(changes [2][]bool, at [2]int) row {
 	switch first, second := at[0] < len(changes[0]) && changes[0][at[0]], at[1] < len(changes[1]) && changes[1][at[1]]; {
@@ -135,8 +155,9 @@ func rowAt(changes [2][]bool, at [2]int) row {
 
 func (w *window) halfDecided(count int) bool { return !w.ended && 2*count >= len(w.keys) }
 
-func (w *window) fill() error {
-	for !w.ended && len(w.keys) < windowLines && w.bytes < windowBytes {
+func (w *window) fill(size int) error {
+	w.keys, w.lengths, w.taken = slices.Delete(w.keys, 0, w.taken), slices.Delete(w.lengths, 0, w.taken), 0
+	for !w.ended && len(w.keys) < windowLines && w.bytes < size {
 		line, err := w.feed.LineAt(w.bytes)
 		if err != nil {
 			return err
@@ -151,7 +172,14 @@ func (w *window) fill() error {
 // key hashes a line's fields, spelled so that equal values and blurred fields look alike.
 func (w *window) key(line []byte) uint64 {
 	f, text := w.fields, w.spelling[:0]
-	for f.Reset(line); f.Next(); text = append(text, '\n') {
+	for f.Reset(line); ; text = append(text, '\n') {
+		for count := f.Run(); count > 0 && w.file.BlurredNumbers.Has(f.Position+1); count-- {
+			f.Step()
+			text = append(text, '\n')
+		}
+		if !f.Next() {
+			break
+		}
 		switch {
 		case w.file.Blurred.Has(f.Position):
 		case !f.IsNumber():

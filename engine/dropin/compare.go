@@ -65,6 +65,12 @@ func (c *comparer) linesDiffer() (differ bool) {
 	x.Reset(r.lines[0])
 	y.Reset(r.lines[1])
 	for {
+		if count := x.Run(); count > 0 {
+			if count = min(count, y.Run()); count > 0 {
+				differ = c.runsDiffer(count) || differ
+				continue
+			}
+		}
 		switch hasX, hasY := x.Next(), y.Next(); {
 		case !hasX && !hasY:
 			return differ
@@ -87,6 +93,19 @@ func (c *comparer) linesDiffer() (differ bool) {
 			return true
 		}
 	}
+}
+
+// runsDiffer compares the next count fields, which are numbers on both sides.
+func (c *comparer) runsDiffer(count int) (differ bool) {
+	x, y := c.fields[0], c.fields[1]
+	for range count {
+		x.Step()
+		if y.Step(); c.numbersDiffer(x, y) {
+			differ = true
+			c.report.unequalNumbers(x, y, &c.gap)
+		}
+	}
+	return differ
 }
 
 func (c *comparer) sameText(x, y []byte) bool {

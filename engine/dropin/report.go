@@ -24,7 +24,16 @@ type report struct {
 	// opened says that a difference in these lines has been shown, and labels then hold their numbers.
 	opened bool
 	labels [2][]byte
+	// heads start the rows of a pair of fields, all but their positions, if the labels have the usual length.
+	heads [2][headLength]byte
 }
+
+const (
+	labelLength = len("##1       ")
+	headLength  = labelLength + len("#:1   <== ")
+	// mostHeld is how much of the report a worker keeps while it waits for its turn.
+	mostHeld = 8 * blockSize
+)
 
 const rule = "----------------\n"
 
@@ -32,6 +41,9 @@ var arrows = [2]string{"<==", "==>"}
 
 func newReport(o *options.Options, send func([]byte)) report {
 	r := report{Options: o, send: send, silent: o.Quiet || o.Listing == options.Alignment}
+	for side, arrow := range arrows {
+		copy(r.heads[side][labelLength:], "#:    "+arrow+" ")
+	}
 	if o.Listing != options.NoListing && !o.Quiet && !o.Raw {
 		r.silent, r.listing = true, newListing(o)
 	}
@@ -44,19 +56,30 @@ func (r *report) flush() {
 }
 
 func (r *report) flushIfFull() {
-	if len(r.out) >= 8*blockSize {
+	if len(r.out) >= mostHeld {
 		r.flush()
 	}
 }
 
 // open starts a difference, with a heading if it is the first in its lines.
 func (r *report) open() {
+	if !r.opened || len(r.out) >= mostHeld {
+		r.begin()
+	}
+}
+
+func (r *report) begin() {
 	if r.flushIfFull(); r.opened {
 		return
 	}
 	r.opened = true
 	for side, number := range r.numbers {
-		r.labels[side] = appendPadded(append(r.labels[side][:0], "##"...), number, 8)
+		if side == 1 && number == r.numbers[0] {
+			r.labels[1] = append(r.labels[1][:0], r.labels[0]...)
+		} else {
+			r.labels[side] = appendPadded(append(r.labels[side][:0], "##"...), number, 8)
+		}
+		*(*[labelLength]byte)(r.heads[side][:]) = [labelLength]byte(r.labels[side])
 	}
 	if r.Raw {
 		return
@@ -94,17 +117,21 @@ func appendTail(dst []byte, side int, tail []byte) []byte {
 }
 
 func (r *report) appendField(dst []byte, side int, f *field.Scanner) []byte {
-	if label := r.labels[side]; len(label) == 10 && f.Position < 10 {
-		// Most of a long report is this case, in which constant lengths make the copies cheap.
-		dst = append(dst, "##1       #:1   <== "...)
-		head := dst[len(dst)-20:]
-		*(*[10]byte)(head) = [10]byte(label)
-		head[12], head[16], head[18] = '0'+byte(f.Position), "<="[side], "=>"[side]
-	} else {
+	const short = 32
+	label, start, length, position := r.labels[side], len(dst), uint(f.End-f.Start), uint(f.Position)
+	if len(label) != labelLength || position >= 100 || length >= short || cap(dst)-start < headLength+short || cap(f.Line)-f.Start < short {
 		dst = appendPadded(append(append(dst, label...), "#:"...), int64(f.Position), 4)
-		dst = append(append(dst, arrows[side]...), ' ')
+		return append(append(append(append(dst, arrows[side]...), ' '), f.Text()...), '\n')
 	}
-	return append(append(dst, f.Text()...), '\n')
+	// Most of a long report is this case, in which constant lengths make the copies cheap.
+	row := (*[headLength + short]byte)(dst[start : start+headLength+short])
+	head, text := r.heads[side], [short]byte(f.Line[f.Start:f.Start+short])
+	*(*[headLength]byte)(row[:]), *(*[short]byte)(row[headLength:]) = head, text
+	if row[labelLength+2] = '0' + byte(position); position >= 10 {
+		row[labelLength+2], row[labelLength+3] = '0'+byte(position/10), '0'+byte(position%10)
+	}
+	row[uint(headLength)+length] = '\n'
+	return dst[:start+headLength+int(length)+1]
 }
 
 func (r *report) unequalNumbers(x, y *field.Scanner, g *gap.Gap) {

@@ -1,6 +1,7 @@
 package numtext
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"golang.org/x/sys/cpu"
@@ -41,9 +42,7 @@ func (l *Line) scanPlain(i int, comma bool) int {
 		return i
 	}
 	if len(l.padded) == 0 {
-		l.padded = slices.Grow(l.padded, len(l.Text)+2*len(padding))[:len(l.Text)+2*len(padding)]
-		copy(l.padded[len(padding):], l.Text)
-		*(*[len(padding)]byte)(l.padded[len(padding)+len(l.Text):]) = paddingBytes
+		l.padded = pad(l.padded, l.Text)
 	}
 	numbers, skeleton := len(l.Numbers), len(l.Skeleton)
 	l.Numbers = slices.Grow(l.Numbers, batch)[:numbers+batch]
@@ -54,6 +53,48 @@ func (l *Line) scanPlain(i int, comma bool) int {
 }
 
 var paddingBytes = [len(padding)]byte([]byte(padding))
+
+// pad copies text into the empty dst, with the room around it that scanPlainAVX2 needs.
+func pad(dst, text []byte) []byte {
+	dst = slices.Grow(dst, len(text)+2*len(padding))[:len(text)+2*len(padding)]
+	copy(dst[len(padding):], text)
+	*(*[len(padding)]byte)(dst[len(padding)+len(text):]) = paddingBytes
+	return dst
+}
+
+// Read returns some of the numbers from line[start] on that are short and spelled as printf does. Each is followed
+// by the line's end or by a byte that parts has, and only such bytes lie between them. They last until the next call.
+// There are none where the processor lacks the instructions.
+func (r *Runs) Read(line []byte, start int, parts *[256]bool) []Number {
+	if !useKernels || r.foreign {
+		return nil
+	}
+	if len(r.padded) == 0 {
+		r.padded = pad(r.padded, line)
+	}
+	var skeleton [2 * len(r.numbers)]byte
+	padded := r.padded
+	_, count, _ := scanPlainAVX2(&padded[len(padding)], start, r.numbers[:], &skeleton[0])
+	run := r.numbers[:count]
+	for i := range run {
+		n := &run[i]
+		for ; start < int(n.Start); start++ {
+			if !parts[line[start]] {
+				r.foreign = true
+				return run[:i]
+			}
+		}
+		// An exponent's letter is among the first four of the last five bytes. Of those that the kernel takes, only d and D are even.
+		start = int(n.End)
+		tail := padded[start+len(padding)-5:][:6]
+		if w := binary.LittleEndian.Uint32(tail); w>>6&^w&0x01010101 != 0 || !parts[tail[5]] && start < len(line) {
+			r.foreign = true
+			return run[:i]
+		}
+		start++
+	}
+	return run
+}
 
 // subtractPlainAVX2 reads the lines a and b, which start with a number and end
 // with a newline, as scanPlainAVX2 would. Its count is 0 unless it gets to the end of both.

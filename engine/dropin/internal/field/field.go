@@ -4,6 +4,8 @@ package field
 import (
 	"bytes"
 	"slices"
+
+	"github.com/ulpscope/ulpscope/engine/internal/numtext"
 )
 
 // Range is a run of field positions, which count from 1.
@@ -56,6 +58,10 @@ type Scanner struct {
 	longer        [][]byte
 	// plain says that a number as printf writes it can be read before its field's end is known.
 	plain bool
+
+	// run is the fields after the present one, as far as they have been read in bulk.
+	run  []numtext.Number
+	runs numtext.Runs
 }
 
 // NewScanner makes a scanner, for one goroutine.
@@ -76,7 +82,35 @@ func NewScanner(syntax *Syntax) *Scanner {
 }
 
 // Reset starts on a line.
-func (s *Scanner) Reset(line []byte) { s.Line, s.Position, s.End = line, 0, 0 }
+func (s *Scanner) Reset(line []byte) {
+	s.Line, s.Position, s.End, s.run = line, 0, 0, nil
+	s.runs.Reset()
+}
+
+// Run is the number of fields ahead that are known to be numbers, for [Scanner.Step] to take. It may be 0 at any time.
+func (s *Scanner) Run() int {
+	if len(s.run) > 0 || !s.plain || s.longer != nil || s.syntax.Excluded != nil {
+		return len(s.run)
+	}
+	line, start := s.Line, s.End
+	for start < len(line) && s.single[line[start]] {
+		start++
+	}
+	// Less than this is read sooner by Next.
+	const shortest = 16
+	if len(line)-start >= shortest && line[start] <= '9' {
+		s.run = s.runs.Read(line, start, &s.single)
+	}
+	return len(s.run)
+}
+
+// Step is a cheaper [Scanner.Next] for a field that [Scanner.Run] has counted.
+func (s *Scanner) Step() {
+	n := &s.run[0]
+	s.Number.Digits, s.Number.Exp, s.Number.Negative, s.Number.Long = n.Digits, int(n.Exp), n.Negative, nil
+	s.Start, s.End, s.parsed, s.run = int(n.Start), int(n.End), true, s.run[1:]
+	s.Position++
+}
 
 // Text is the present field.
 func (s *Scanner) Text() []byte { return s.Line[s.Start:s.End] }
@@ -91,6 +125,10 @@ func (s *Scanner) parse() bool {
 
 // Next moves to the next field that isn't excluded, if there is one.
 func (s *Scanner) Next() bool {
+	if len(s.run) > 0 {
+		s.Step()
+		return true
+	}
 	line := s.Line
 	for {
 		var end int

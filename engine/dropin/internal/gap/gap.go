@@ -58,6 +58,13 @@ func (g *Gap) Measure(x, y *field.Number, base Base) {
 		g.distance, g.reference = sizeOf(distance).Root(), sizeOf(reference).Root()
 		return
 	}
+	if x.Exp == y.Exp && x.Negative == y.Negative {
+		// Most pairs are of this kind.
+		smaller := min(x.Digits, y.Digits)
+		g.units = max(x.Digits, y.Digits) - smaller
+		g.distance, g.reference = Size{float64(g.units), x.Exp}, Size{float64([...]uint64{smaller, x.Digits, y.Digits}[base]), x.Exp}
+		return
+	}
 	// Coarse is the one whose last place is higher. A zero has every place.
 	coarse, fine := x, y
 	if y.Digits == 0 || x.Digits != 0 && x.Exp < y.Exp {

@@ -3,6 +3,8 @@ package gap
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
+	"slices"
 	"strconv"
 
 	"github.com/ulpscope/ulpscope/engine/internal/numtext"
@@ -18,9 +20,6 @@ func sizeOf(d numtext.Decimal) Size {
 	m, exp := d.Scientific()
 	return Size{m, exp}
 }
-
-// in is s in units of 10^exp, saturating.
-func (s Size) in(exp int) float64 { return float64(s.m * pow10(s.exp-exp)) }
 
 // order compares sizes above zero. It is 0 where they are too close to tell.
 func (s Size) order(t Size) int {
@@ -77,56 +76,64 @@ func (s Size) String() string {
 // leading writes s, which is above zero, as (digits + fraction) × 10^exp with 11 digits.
 func (s Size) leading() (digits uint64, fraction float64, exp int) {
 	const log2 = 78913 // 2^18 × log10(2)
-	bits := math.Float64bits(s.m)
-	order := (int(bits>>52) - 1023) * log2 >> 18
-	// That may be one too low. Positive floats are ordered as their bits are, which spares a branch.
-	order += int((math.Float64bits(pow10(order+1)) - 1 - bits) >> 63)
-	m := float64(s.m * pow10(10-order))
+	raw := math.Float64bits(s.m)
+	order := (int(raw>>52) - 1023) * log2 >> 18
+	// The order is far inside nearPowers, since m is at most a sum of squares of 19 digits, or of their ratios.
+	// It may be one too low. Positive floats are ordered as their bits are, which spares a branch.
+	order += int((math.Float64bits(nearPowers[uint8(order+1)]) - 1 - raw) >> 63)
+	m := float64(s.m * nearPowers[uint8(10-order)])
 	whole := int64(m)
 	return uint64(whole), m - float64(whole), s.exp + order - 10
 }
 
-// nearPowers spares math.Pow10's division for the exponents of everyday numbers.
-var nearPowers = func() (powers [128]float64) {
+// nearPowers spares math.Pow10's division for the exponents of everyday numbers. Its index is the exponent's lowest byte.
+var nearPowers = func() (powers [256]float64) {
 	for i := range powers {
-		powers[i] = math.Pow10(i - len(powers)/2)
+		powers[i] = math.Pow10(int(int8(i)))
 	}
 	return powers
 }()
 
-func pow10(exp int) float64 {
-	if i := uint(exp + len(nearPowers)/2); i < uint(len(nearPowers)) {
-		return nearPowers[i]
+// in is s in units of 10^exp. It saturates far beyond where the difference could show.
+func (s Size) in(exp int) float64 { return float64(s.m * pow10(s.exp-exp)) }
+
+func pow10(exp int) float64 { return nearPowers[uint8(min(max(exp, math.MinInt8), math.MaxInt8))] }
+
+// triples spells the numbers below 1000, the first digit in the lowest byte.
+var triples = func() (table [1024]uint32) {
+	for n := range uint32(1000) {
+		table[n] = n/100 | n/10%10<<8 | n%10<<16 | 0x303030
 	}
-	return math.Pow10(exp)
-}
+	return table
+}()
 
 // appendScientific writes digits × 10^exp as 1.2345678901e-5. Digits lie from 1e10 to 1e11.
 func appendScientific(dst []byte, digits uint64, exp int) []byte {
 	if exp += 10; digits >= 1e11 {
 		digits, exp = digits/10, exp+1
 	}
-	high := uint32(digits / 1e8)
-	dst = append(dst, '0'+byte(high/100), '.', '0'+byte(high/10%10), '0'+byte(high%10))
-	dst = binary.LittleEndian.AppendUint64(dst, spellEight(digits%1e8))
-	size := uint(max(exp, -exp))
-	dst = append(dst, 'e', "+-"[uint64(exp)>>63])
-	if size >= 100 {
-		return strconv.AppendUint(dst, uint64(size), 10)
+	start := len(dst)
+	dst = slices.Grow(dst, 18)
+	text := (*[18]byte)(dst[start : start+18])
+	// Each store's last byte is written over by the next.
+	high := digits / 1e6
+	low := digits - high*1e6
+	first, third := high*thousandth>>32, low*thousandth>>32
+	lead := triples[first%1024]
+	binary.LittleEndian.PutUint32(text[0:], lead>>8&0xff|'.'<<8|lead&0xff0000)
+	binary.LittleEndian.PutUint32(text[3:], triples[(high-first*1000)%1024])
+	binary.LittleEndian.PutUint32(text[6:], triples[third%1024])
+	binary.LittleEndian.PutUint32(text[9:], triples[(low-third*1000)%1024]|'e'<<24)
+	sign := exp >> (bits.UintSize - 1)
+	size := uint(exp ^ sign - sign)
+	if text[13] = '+' + byte(sign&2); size >= 100 {
+		return strconv.AppendUint(dst[:start+14], uint64(size), 10)
 	}
-	// A tens digit of 0 is written over.
-	end := len(dst) + 1 + int((size+118)>>7)
-	dst = append(dst, '0'+byte(size/10), 0)
-	dst[end-1] = '0' + byte(size%10)
-	return dst[:end]
+	// Exponents of one digit and two come at random, so a branch would be mispredicted.
+	tens := (size + 118) >> 7
+	binary.LittleEndian.PutUint32(text[14:], triples[size]>>((16-8*tens)%32))
+	return dst[:start+15+int(tens)]
 }
 
-// spellEight is the eight digits of n, the first in the lowest byte. It splits
-// n into fours, then pairs, then digits, dividing all parts with one product.
-func spellEight(n uint64) uint64 {
-	fours := n/1e4 | n%1e4<<32
-	hundreds := fours * 10486 >> 20 & 0x7f0000007f
-	pairs := hundreds | (fours-100*hundreds)<<16
-	tens := pairs * 103 >> 10 & 0x000f000f000f000f
-	return tens | (pairs-10*tens)<<8 | 0x3030303030303030
-}
+// thousandth is 2^32/1000, rounded up. A product with it divides any number below a million.
+const thousandth = 1<<32/1000 + 1
