@@ -29,7 +29,7 @@ func benchDir(b *testing.B) string {
 	return b.TempDir()
 }
 
-// race runs ours and the peers by turns. Each peer's metric is its median time over ours.
+// race runs ours and the peers by turns. Each peer's metric is its median time over ours, on the clock and on the CPU.
 func race(b *testing.B, ours *contender, peers map[string]*contender) {
 	for b.Loop() {
 		ours.run(b)
@@ -44,6 +44,7 @@ func race(b *testing.B, ours *contender, peers map[string]*contender) {
 	b.ReportMetric(ours.peakMB, "peak-MB")
 	for name, peer := range peers {
 		b.ReportMetric(float64(peer.median())/float64(ours.median()), "x-"+name)
+		b.ReportMetric(float64(median(peer.cpuTimes))/float64(median(ours.cpuTimes)), "x-"+name+"-cpu")
 	}
 }
 
@@ -51,10 +52,10 @@ func race(b *testing.B, ours *contender, peers map[string]*contender) {
 type contender struct {
 	command []string
 	// stdin names the file to redirect, if any.
-	stdin  string
-	status int
-	times  []time.Duration
-	peakMB float64
+	stdin           string
+	status          int
+	times, cpuTimes []time.Duration
+	peakMB          float64
 }
 
 func (c *contender) run(b *testing.B) {
@@ -73,6 +74,7 @@ func (c *contender) run(b *testing.B) {
 	if cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != c.status {
 		b.Fatalf("%v: %v, want status %d\n%s", c.command, err, c.status, out)
 	}
+	c.cpuTimes = append(c.cpuTimes, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 	if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
 		unit := 1024.0
 		if runtime.GOOS == "darwin" {
