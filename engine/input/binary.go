@@ -56,7 +56,7 @@ func refuseBinary(head []byte) error {
 		}
 	}
 	if binary {
-		return lines.NotTextError("is binary, not text; " + toText + ", as `od -An -v -tf8` does for raw float64")
+		return lines.NotTextError("is binary, not text; " + toText + ", or give raw arrays to `ulpscope diff --dtype`")
 	}
 	return nil
 }
