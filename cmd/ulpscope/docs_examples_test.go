@@ -53,14 +53,15 @@ func TestDocsExamplesRun(t *testing.T) {
 func TestDocsMistakesAreCaught(t *testing.T) {
 	shell := newExampleShell(t, docPage{tree: ast.NewDocument()})
 	for line, wrong := range map[string]bool{
-		"ulpscope float 0.1 | cat":                     false,
-		"ulpscope diff absent.log absent.log | cat":    true,
-		"for i in 1; do ulpscope flaot 1 & done; wait": true,
-		"ulpscope serve s.ulp --read-only":             false,
-		"ulpscope serve s.ulp --readonly":              true,
-		"ulpscope serve":                               true,
-		"srun -n 4 ulpscope testfloat chek v.tv":       true,
-		"sbatch --wrap 'ulpscope diff --shards 1 a b'": true,
+		"ulpscope float 0.1 | cat":                      false,
+		"ulpscope diff absent.log absent.log | cat":     true,
+		"for i in 1; do ulpscope flaot 1 & done; wait":  true,
+		"ulpscope serve s.ulp --read-only":              false,
+		"ulpscope serve s.ulp --readonly":               true,
+		submitScript + " 8 run sample m.stan --chain 4": true,
+		"ulpscope serve":                                true,
+		"srun -n 4 ulpscope testfloat chek v.tv":        true,
+		"sbatch --wrap 'ulpscope diff --shards 1 a b'":  true,
 	} {
 		e := parseExample(t, line)
 		if err := e.check(t, shell); len(e.commands) != 1 || (err != nil) != wrong {
@@ -94,7 +95,7 @@ func (p docPage) examples(t *testing.T) (examples []example) {
 				pending = text
 				continue
 			}
-			if text, prompted := strings.CutPrefix(text, "$ "); (allShell || prompted) && strings.Contains(text, "ulpscope") {
+			if text, prompted := strings.CutPrefix(text, "$ "); (allShell || prompted) && (strings.Contains(text, "ulpscope") || strings.HasPrefix(text, submitScript)) {
 				e := parseExample(t, text)
 				if e.line = 1 + bytes.Count(p.source[:line.Start], []byte("\n")); len(e.commands) > 0 {
 					examples = append(examples, e)
@@ -104,6 +105,9 @@ func (p docPage) examples(t *testing.T) (examples []example) {
 	}
 	return examples
 }
+
+// submitScript takes a number of shards, a folder, and then ulpscope's arguments.
+const submitScript = "examples/slurm/submit.sh"
 
 var (
 	shellComment  = regexp.MustCompile(`(^|\s)#.*`)
@@ -119,6 +123,9 @@ func parseExample(t *testing.T, text string) example {
 	words, err := shlex.Split(strings.NewReplacer("; ", " ; ", "<(", "; ", ")", " ").Replace(plain), true)
 	if err != nil {
 		t.Errorf("%s: %v", text, err)
+	}
+	if len(words) > 3 && words[0] == submitScript {
+		return example{text: text, commands: [][]string{words[3:]}, handedOn: true}
 	}
 	e.handedOn = slices.Contains(words, "srun") || slices.Contains(words, "sbatch")
 	for i, word := range words {
