@@ -118,7 +118,7 @@ var (
 
 func parseExample(t *testing.T, text string) example {
 	e := example{text: text}
-	// Only the commands that are not run are judged by these words, and there any value will do for a variable.
+	// These words are only parsed, so any value will do for a variable.
 	plain := shellVariable.ReplaceAllString(shellComment.ReplaceAllString(text, ""), "1")
 	words, err := shlex.Split(strings.NewReplacer("; ", " ; ", "<(", "; ", ")", " ").Replace(plain), true)
 	if err != nil {
@@ -185,15 +185,15 @@ var hasVulkanDevice = sync.OnceValue(func() bool {
 })
 
 func (e example) check(t *testing.T, shell exampleShell) (err error) {
-	reason := e.whyOnlyParsed()
-	if reason == "" {
-		return shell.runExample(e.text)
-	}
-	t.Logf("only parsed, since %s: %s", reason, e.text)
+	// Even what is run is parsed first, since shell.sh drops some flags.
 	for _, args := range e.commands {
 		err = errors.Join(err, parseOnly(args))
 	}
-	return err
+	if reason := e.whyOnlyParsed(); reason != "" {
+		t.Logf("only parsed, since %s: %s", reason, e.text)
+		return err
+	}
+	return errors.Join(err, shell.runExample(e.text))
 }
 
 // parseOnly holds a command line to the real commands, flags and counts of arguments.
