@@ -2,25 +2,11 @@ package panes
 
 import (
 	"context"
-	"fmt"
-	"io"
-	"strings"
 
 	"github.com/ulpscope/ulpscope/engine"
-	"github.com/ulpscope/ulpscope/engine/arrays"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
 )
-
-// headSize is the most that a [Sample] holds.
-const headSize = 64 << 10
-
-// Sample is the start of one input's text or array file, from which its kind is told.
-type Sample struct {
-	Name string
-	// Head is empty for an input that can't be read twice, such as a pipe.
-	Head []byte
-}
 
 // Analysis is one row of the program's table of analyses.
 type Analysis struct {
@@ -44,7 +30,18 @@ type Analysis struct {
 	// NewPane makes a pane, without reading anything. Where it is nil, the
 	// workbench shows the text report.
 	NewPane func(Setup) Pane
+	// Then is the kind that the workbench's C key hands a pair of inputs on to, if
+	// any. That row's TakePair builds its request from one with two inputs.
+	Then     string
+	TakePair func(from finding.Request) (finding.Request, error)
+	// AlsoWatch names the files besides its inputs that a request was built from. It may be nil.
+	AlsoWatch func(finding.Request) []string
+	// Form, if set, lets the analysis be started from inside the workbench.
+	Form *Form
 }
+
+// Planner builds a request again, from the files as they are now.
+type Planner func(context.Context) (finding.Request, error)
 
 // Settle gives the request that is to be run: recognised if it has no kind, and then refined.
 func Settle(ctx context.Context, analyses []Analysis, inputs *input.Set, request finding.Request) (_ finding.Request, err error) {
@@ -59,44 +56,4 @@ func Settle(ctx context.Context, analyses []Analysis, inputs *input.Set, request
 		}
 	}
 	return request, nil
-}
-
-// Recognise builds the request for inputs that were named with no command. It
-// opens them in inputs, but takes nothing from a pipe or a remote file.
-func Recognise(ctx context.Context, analyses []Analysis, inputs *input.Set, names []string) (finding.Request, error) {
-	files, err := inputs.OpenAll(ctx, names...)
-	if err != nil {
-		return finding.Request{}, err
-	}
-	samples := make([]Sample, len(files))
-	for i, file := range files {
-		samples[i].Name = names[i]
-		if samples[i].Head, err = headOf(ctx, file); err != nil {
-			return finding.Request{}, err
-		}
-	}
-	for _, analysis := range analyses {
-		if analysis.Recognise == nil {
-			continue
-		}
-		if request, ok := analysis.Recognise(samples); ok {
-			return request, nil
-		}
-	}
-	return finding.Request{}, fmt.Errorf("can't tell what to do with %s; name two files to compare, or one session", strings.Join(names, ", "))
-}
-
-func headOf(ctx context.Context, file *input.File) ([]byte, error) {
-	if file.Info().Origin != finding.LocalFile {
-		return nil, nil
-	}
-	if arrays.Holds(ctx, file) {
-		_, head := file.Peek(ctx, headSize)
-		return head, nil
-	}
-	text, err := file.Text(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(io.LimitReader(text, headSize))
 }

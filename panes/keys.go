@@ -5,7 +5,7 @@ import "charm.land/bubbles/v2/key"
 // Keys are the bindings that mean the same in every pane.
 //
 // The workbench keeps these for itself, and a pane never sees them:
-// m a ' y s x o r i T M ? q [ ] 1 to 9, tab, shift+tab, ctrl+c, ctrl+l and ctrl+z.
+// m a ' y s x o r i B C T M ? q [ ] 1 to 9, tab, shift+tab, and ctrl with c, l, o, r or z.
 type Keys struct {
 	Up, Down, Left, Right key.Binding
 	HalfUp, HalfDown      key.Binding

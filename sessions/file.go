@@ -91,6 +91,9 @@ func (f *file) allWarnings() []string {
 	return all
 }
 
+// Magic is how every session starts.
+const Magic = journal.Magic
+
 // IsSession reports whether path is a regular file that starts as a session
 // does, of whatever version. It never reads from a pipe.
 func IsSession(path string) bool {

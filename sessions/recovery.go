@@ -55,7 +55,9 @@ func Recoverable(ctx context.Context) []Recovery {
 	return all
 }
 
-func recoveryFolder() (string, error) {
+func recoveryFolder() (string, error) { return stateFolder("recovery") }
+
+func stateFolder(name string) (string, error) {
 	state := os.Getenv("XDG_STATE_HOME")
 	if runtime.GOOS == "windows" {
 		state = cmp.Or(state, os.Getenv("LocalAppData"))
@@ -67,7 +69,7 @@ func recoveryFolder() (string, error) {
 		}
 		state = filepath.Join(home, ".local", "state")
 	}
-	return filepath.Join(state, "ulpscope", "recovery"), nil
+	return filepath.Join(state, "ulpscope", name), nil
 }
 
 // recoveryFile is where one store keeps its unsaved notes. The zero value has no file yet.

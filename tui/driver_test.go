@@ -227,7 +227,9 @@ func (l *lab) open(options Options) *screen {
 		l.must(err)
 	}
 	s := &screen{lab: l}
-	options.Analyses, options.Stderr = l.analyses(), &s.stderr
+	if options.Stderr = &s.stderr; options.Analyses == nil {
+		options.Analyses = l.analyses()
+	}
 	l.Cleanup(func() { _ = s.finish() })
 	return s.attach(newOwner(l.Context(), store, options))
 }

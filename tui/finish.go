@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/sessions"
 )
 
 // judged are the tabs that the exit status and the reports are about.
@@ -22,7 +23,9 @@ func (m *model) judged() []*tab {
 func (m *model) verdicts() []finding.Verdict {
 	var all []finding.Verdict
 	for _, t := range m.judged() {
-		all = append(all, t.current().Verdict)
+		if !t.demo {
+			all = append(all, t.current().Verdict)
+		}
 	}
 	if m.options.resumes() && len(m.warnings) > 0 { // what was lost may have been a failure
 		all = append(all, finding.Inconclusive)
@@ -52,6 +55,7 @@ func (m *model) finish() error {
 	if m.leaving.discard {
 		errs = append(errs, store.Discard())
 	}
+	sessions.Remember(store.Path())
 	closeErr := m.hub.Close()
 	m.sayLast(closeErr == nil)
 	return errors.Join(append(errs, closeErr)...)

@@ -51,6 +51,8 @@ func (m *model) hints() string {
 	var first []key.Binding
 	last := []key.Binding{k.help}
 	switch t := m.tab(); {
+	case m.atStart():
+		first, last = m.overlay.hints(), append(last, k.quit)
 	case m.overlay != nil:
 		first, last = m.overlay.hints(), []key.Binding{k.back}
 	case t == nil:
@@ -74,8 +76,11 @@ func (m *model) paneHints(pane []key.Binding, room int) []key.Binding {
 	disabled := func(b key.Binding) bool { return !b.Enabled() }
 	k := m.keys
 	k.tabs.SetEnabled(len(m.tabs) > 1)
+	next, hasNext := m.nextWay(m.tab())
+	k.anotherWay.SetHelp("C", strings.ToLower(next.Title))
+	k.anotherWay.SetEnabled(hasNext && m.hub.role == owner)
 	pane = slices.DeleteFunc(slices.Clone(pane), disabled)
-	own := slices.DeleteFunc([]key.Binding{k.mark, k.save, k.export, k.annotate, k.copy, k.tabs, k.details}, disabled)
+	own := slices.DeleteFunc([]key.Binding{k.mark, k.anotherWay, k.save, k.export, k.annotate, k.copy, k.tabs, k.details}, disabled)
 	for width := widget.HintsWidth(slices.Concat(pane, own)); len(own) > 0 && width > room; {
 		giver := &own
 		if len(pane) > paneKeeps && len(own) <= max(ownKeeps, len(pane)-paneKeeps) {

@@ -19,6 +19,8 @@ func (m *model) help() []string {
 	var groups []panes.KeyGroup
 	if pane := m.front(); pane != nil {
 		groups = pane.Help().Groups
+	} else if m.home != nil && len(m.tabs) == 0 {
+		groups = []panes.KeyGroup{m.home.help()}
 	}
 	count := max(1, min(m.width/helpColumn, 4))
 	width := min(m.width/count, helpColumn+14)
@@ -79,7 +81,8 @@ func (k keys) groups() []panes.KeyGroup {
 		}},
 		{Title: "Tabs and runs", Bindings: []key.Binding{
 			panes.Legend("[ ]", "previous, next tab"), k.tabNumber, say(k.tabs, "list the tabs"), say(k.details, "inputs, command and warnings"),
-			say(k.open, "open files in a new tab"), say(k.rerun, "rerun on the files as they are"), k.cancel,
+			say(k.open, "open files in a new tab"), say(k.start, "start screen and file picker"), say(k.form, "verify a model on two backends"),
+			say(k.anotherWay, "diff, trajectory or parity"), say(k.rerun, "rerun on the files as they are"), say(k.watch, "rerun whenever they change"), k.cancel,
 		}},
 		{Title: "Terminal", Bindings: []key.Binding{say(k.mouse, "mouse off, to select text"), k.redraw, k.suspend, k.quit}},
 		{Title: "Verdicts", Bindings: []key.Binding{

@@ -14,6 +14,7 @@ import (
 type keys struct {
 	mark, annotate, marks, copy           key.Binding
 	save, export, open, rerun, cancel     key.Binding
+	start, form, anotherWay, watch        key.Binding
 	nextTab, previousTab, tabNumber, tabs key.Binding
 	details, mouse, redraw, suspend       key.Binding
 	help, quit, back                      key.Binding
@@ -29,6 +30,10 @@ func newKeys(role role) keys {
 		export:      panes.Bind("x", "export", "x"),
 		open:        panes.Bind("o", "open files", "o"),
 		rerun:       panes.Bind("r", "rerun", "r"),
+		start:       panes.Bind("^o", "pick files", "ctrl+o"),
+		form:        panes.Bind("B", "verify backends", "B"),
+		anotherWay:  panes.Bind("C", "start another analysis", "C"),
+		watch:       panes.Bind("^r", "watch files", "ctrl+r"),
 		cancel:      panes.Bind("^c", "cancel the run", "ctrl+c"),
 		nextTab:     panes.Bind("]", "next tab", "]", "tab"),
 		previousTab: panes.Bind("[", "previous tab", "[", "shift+tab"),
@@ -42,7 +47,7 @@ func newKeys(role role) keys {
 		quit:        panes.Bind("q", "quit", "q"),
 		back:        panes.CommonKeys().Back,
 	}
-	for _, binding := range []*key.Binding{&k.save, &k.export, &k.open, &k.rerun, &k.cancel, &k.suspend} {
+	for _, binding := range []*key.Binding{&k.save, &k.export, &k.open, &k.rerun, &k.start, &k.form, &k.anotherWay, &k.watch, &k.cancel, &k.suspend} {
 		binding.SetEnabled(role == owner)
 	}
 	k.mark.SetEnabled(role != reader)
@@ -69,6 +74,10 @@ func (m *model) actions(pressed tea.KeyPressMsg) []action {
 		{k.export, m.askToExport},
 		{k.open, m.askToOpen},
 		{k.rerun, m.rerun},
+		{k.start, m.toggleStart},
+		{k.form, m.toggleForm},
+		{k.anotherWay, m.compareAnotherWay},
+		{k.watch, m.toggleWatch},
 		{k.nextTab, turn(1)},
 		{k.previousTab, turn(-1)},
 		{k.tabNumber, func() tea.Cmd { m.switchTo(int(pressed.String()[0] - '1')); return nil }},

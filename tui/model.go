@@ -34,6 +34,8 @@ type model struct {
 	active int
 	// overlay, if set, covers the pane.
 	overlay overlay
+	// home is the start screen, once it has been shown.
+	home *startScreen
 	// dialogs wait their turn at the foot of the screen.
 	dialogs []widget.Dialog
 	notice  panes.NoticeMsg
@@ -136,9 +138,12 @@ func (m *model) fromPane(from paneMsg) tea.Cmd {
 	return nil
 }
 
-// arrange gives the open tab a pane, and that pane its size.
+// arrange gives the open tab a pane, and that pane its size. With no tab, the owner has the start screen.
 func (m *model) arrange() tea.Cmd {
 	t := m.tab()
+	if t == nil && m.overlay == nil && m.hub.role == owner && m.width > 0 {
+		return m.toggleStart()
+	}
 	if t == nil || m.width == 0 {
 		return nil
 	}

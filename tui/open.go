@@ -13,7 +13,7 @@ import (
 )
 
 func (m *model) askToOpen() tea.Cmd {
-	prompt := &widget.Prompt{Label: "Open", Hint: "Two files to compare, or a session. Tab completes a name.", Complete: paths.CompleteLast}
+	prompt := &widget.Prompt{Label: "Open", Hint: "Two to compare, any other input, or a session. Tab completes a name.", Complete: paths.CompleteLast}
 	if len(m.recoverable) > 0 {
 		prompt.Hint += " ⏎ alone opens the unsaved " + describeRecovery(m.recoverable[0]) + "."
 	}
@@ -43,7 +43,7 @@ func (m *model) askToOpen() tea.Cmd {
 
 // openInputs runs whatever analysis recognises the files, in a new tab.
 func (m *model) openInputs(names []string) tea.Cmd {
-	cmd := m.addRun(finding.Request{Inputs: names}, nil)
+	cmd := m.addRun(task{request: finding.Request{Inputs: names}})
 	m.switchTo(len(m.tabs) - 1)
 	return cmd
 }

@@ -30,11 +30,13 @@ func (m *model) toggle(o overlay) tea.Cmd {
 func (m *model) toOverlay(pressed tea.KeyPressMsg) (cmd tea.Cmd, taken bool) {
 	switch {
 	case key.Matches(pressed, m.keys.back):
-		m.overlay = nil
+		if home, ok := m.overlay.(*startScreen); !ok || !home.back() && !m.atStart() {
+			m.overlay = nil
+		}
 		return nil, true
 	case key.Matches(pressed, m.overlay.hints()...):
 		return m.overlay.update(pressed), true
-	case key.Matches(pressed, m.keys.mark, m.keys.annotate, m.keys.copy, m.keys.rerun):
+	case key.Matches(pressed, m.keys.mark, m.keys.annotate, m.keys.copy, m.keys.rerun, m.keys.watch, m.keys.anotherWay) && len(m.tabs) > 0:
 		m.overlay = nil // so that what they act on can be seen
 	}
 	return nil, false

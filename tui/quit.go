@@ -22,7 +22,7 @@ type leaving struct {
 
 // quit closes the overlay if there is one, and otherwise the workbench.
 func (m *model) quit() tea.Cmd {
-	if m.overlay != nil {
+	if m.overlay != nil && !m.atStart() {
 		m.overlay = nil
 		return nil
 	}

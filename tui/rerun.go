@@ -25,7 +25,10 @@ type rerunPlan struct {
 }
 
 // rerun runs the open tab's request on its inputs as they are now.
-func (m *model) rerun() tea.Cmd {
+func (m *model) rerun() tea.Cmd { return m.rerunThen(func() {}) }
+
+// rerunThen is rerun, and calls agreed just before the run starts, if it does.
+func (m *model) rerunThen(agreed func()) tea.Cmd {
 	t := m.tab()
 	if t == nil {
 		return nil
@@ -49,7 +52,7 @@ func (m *model) rerun() tea.Cmd {
 			}
 		}
 		return plan
-	}, func(plan rerunPlan) tea.Cmd { return m.confirmRerun(t, plan) })
+	}, func(plan rerunPlan) tea.Cmd { return m.confirmRerun(t, plan, agreed) })
 }
 
 // reopen points a request at a stored finding's inputs as they are now. Only
@@ -82,12 +85,15 @@ func pipeName(name string) string {
 	return name
 }
 
-func (m *model) confirmRerun(t *tab, plan rerunPlan) tea.Cmd {
+func (m *model) confirmRerun(t *tab, plan rerunPlan, agreed func()) tea.Cmd {
 	if plan.err != nil {
 		return m.complain("Can't rerun: " + plan.err.Error() + ".")
 	}
 	m.say("")
-	start := func() tea.Cmd { return m.start(t, plan.task, true) }
+	start := func() tea.Cmd {
+		agreed()
+		return m.start(t, plan.task, true)
+	}
 	var risks []string
 	if len(plan.remote) > 0 {
 		risks = append(risks, "fetch "+strings.Join(plan.remote, " and ")+" through ssh")

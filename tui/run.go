@@ -29,7 +29,7 @@ import (
 // frameRate is twice Bubble Tea's usual one, at which a key may wait 16 ms just for its frame.
 const frameRate = 120
 
-// Options say what the workbench opens with.
+// Options say what the workbench opens with. With nothing to open, it shows the start screen.
 type Options struct {
 	Analyses []panes.Analysis
 	// Requests each get a tab, and run in the background.
@@ -38,6 +38,14 @@ type Options struct {
 	Open []string
 	// Inputs, if set, is where Requests and Open are read. It needs Keep, and the caller closes it.
 	Inputs *input.Set
+	// Replan, if set, builds a lone request again for a rerun, from its rules and folders as they are then.
+	Replan panes.Planner
+	// Folders are those that the user named, which Requests may have replaced with the files in them.
+	Folders []string
+	// Watch reruns each new tab when its inputs change.
+	Watch bool
+	// Demo, if set, provides the demo's inputs and gives its requests, for the start screen. It must not wait.
+	Demo func(*input.Set) ([]finding.Request, error)
 	// Session is the file to resume. With Requests or Open, it is the file that
 	// their findings are added to, and need not exist.
 	Session string
@@ -86,9 +94,12 @@ func run(ctx context.Context, options Options, terminal ...tea.ProgramOption) (f
 			return finding.Trouble, err
 		}
 		if m == nil || m.leaving.next == "" {
+			if m != nil && len(verdicts) == 0 && options.Session == "" { // the start screen judges nothing
+				return finding.Pass, nil
+			}
 			return finding.Worst(verdicts...), nil
 		}
-		options = Options{Analyses: options.Analyses, Session: m.leaving.next, Stderr: options.Stderr}
+		options = Options{Analyses: options.Analyses, Demo: options.Demo, Session: m.leaving.next, Stderr: options.Stderr}
 	}
 }
 
@@ -125,7 +136,7 @@ func (m *model) begin() tea.Cmd {
 	}
 	cmds := []tea.Cmd{m.offerRecovery()}
 	for _, request := range requests {
-		cmds = append(cmds, m.addRun(request, options.Inputs))
+		cmds = append(cmds, m.addRun(task{request: request, inputs: options.Inputs, origin: origin{plan: options.Replan, named: options.Folders}}))
 	}
 	if options.Session != "" && !options.resumes() {
 		cmds = append(cmds, m.write(func(ctx context.Context) error { return store.SaveAs(ctx, options.Session) }, m.complainOf))
@@ -137,7 +148,10 @@ func (m *model) begin() tea.Cmd {
 func (m *model) offerRecovery() tea.Cmd {
 	ctx := m.ctx
 	return inBackground(func() []sessions.Recovery { return sessions.Recoverable(ctx) }, func(left []sessions.Recovery) tea.Cmd {
-		if m.recoverable = left; len(left) > 0 && m.notice.Text == "" {
+		if m.recoverable = left; m.home != nil {
+			m.home.layOut()
+		}
+		if len(left) > 0 && m.notice.Text == "" && !m.atStart() {
 			return m.mention("Notes from an earlier run were never saved. o then ⏎ opens them.")
 		}
 		return nil

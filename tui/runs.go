@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +19,11 @@ import (
 
 // runState is what a run has to tell so far.
 type runState struct {
-	request finding.Request
+	// task is as it was settled, and watch is set with it if the tab is watched. Settled
+	// says that both are final, as they also are if the task can't be run.
+	task    task
+	watch   *input.Watch
+	settled bool
 	source  any
 	// sources counts those handed over, since a source need not be comparable.
 	sources  int
@@ -26,14 +31,23 @@ type runState struct {
 	finding  *finding.Finding
 }
 
-// addRun opens a tab for a new request. With nil inputs, it gets a set of its own.
-func (m *model) addRun(request finding.Request, inputs *input.Set) tea.Cmd {
-	if inputs == nil {
-		inputs = m.hub.keep(input.NewSet(input.Options{Dir: request.Dir, Stdin: m.options.Stdin, Keep: true}))
-	}
+func (m *model) addTab() *tab {
 	t := &tab{entry: sessions.Entry{ID: sessions.NewID()}}
 	m.tabs = append(m.tabs, t)
-	return m.start(t, task{request: request, inputs: inputs}, false)
+	return t
+}
+
+// addRun opens a tab for a new task. With nil inputs, it gets a set of its own.
+func (m *model) addRun(next task) tea.Cmd {
+	if next.inputs == nil {
+		next.inputs = m.hub.keep(input.NewSet(input.Options{Dir: next.request.Dir, Stdin: m.options.Stdin, Keep: true}))
+	}
+	if bare := next.request; bare.Kind == "" {
+		next.named, next.plan = bare.Inputs, func(context.Context) (finding.Request, error) { return bare, nil }
+	}
+	t := m.addTab()
+	t.watch.on = m.options.Watch
+	return m.start(t, next, false)
 }
 
 // start runs a task in a tab, in place of any run that it has. With afresh, it
@@ -45,22 +59,47 @@ func (m *model) start(t *tab, next task, afresh bool) tea.Cmd {
 	unfollowed := m.unfollow(t)
 	t.task, t.stopped, t.progress = next, nil, engine.Progress{}
 	t.own, t.running, t.afresh = true, true, afresh
-	hub := m.hub
+	t.watch.pause()
+	if t.watch.cause = ""; afresh {
+		t.unfit = nil
+	}
+	hub, w := m.hub, m.newWatch(t)
 	t.run = job.Start(hub.ctx, t.run, func(ctx context.Context, j *job.Job[runState]) error {
-		if afresh {
-			next.inputs.Refresh()
+		settled, err := hub.settle(ctx, next, afresh, w)
+		j.Now(func(s *runState) { s.task, s.watch, s.settled = settled, w, true })
+		if err != nil {
+			return err
 		}
-		return hub.carryOut(ctx, next, j)
+		return hub.carryOut(ctx, settled, j)
 	})
 	return tea.Batch(unfollowed, t.send(panes.StartMsg{Request: next.request}), m.watchRun(t, job.Status[runState]{}))
 }
 
-func (h *Hub) carryOut(ctx context.Context, task task, j *job.Job[runState]) (err error) {
-	request, err := panes.Settle(ctx, h.analyses, task.inputs, task.request)
-	if err != nil {
-		return err
+// settle works out the request that is to be run. W, if not nil, is told of each file before it is read.
+func (h *Hub) settle(ctx context.Context, t task, afresh bool, w *input.Watch) (_ task, err error) {
+	h.addToWatch(w, t)
+	// The watch starts from the files as they are now, so a changed setting must run on those too.
+	if afresh = afresh || w != nil && t.planned.Kind != ""; afresh {
+		t.inputs.Refresh()
 	}
-	j.Now(func(s *runState) { s.request = request })
+	if afresh || t.unplanned {
+		if t, err = h.renewed(ctx, t); err != nil {
+			return t, err
+		}
+	}
+	request, err := panes.Settle(ctx, h.analyses, t.inputs, t.request)
+	if err != nil {
+		return t, err
+	}
+	if t.request = request; t.planned.Kind == "" {
+		t.planned = request
+	}
+	h.addToWatch(w, t)
+	return t, nil
+}
+
+func (h *Hub) carryOut(ctx context.Context, task task, j *job.Job[runState]) error {
+	request := task.request
 	run := h.analysis(request.Kind).Run
 	if run == nil {
 		return fmt.Errorf("this ulpscope has no %q analysis; upgrade it", request.Kind)
@@ -88,15 +127,11 @@ func (m *model) watchRun(t *tab, seen job.Status[runState]) tea.Cmd {
 		if t.run != run || !t.running {
 			return nil
 		}
-		if kind := now.State.request.Kind; kind != "" {
-			if t.pane != nil && kind != t.paneKind { // the request was handed to another analysis
-				t.closePane()
-				t.pane = nil
-			}
-			t.request = now.State.request
-		}
 		t.progress = now.State.progress
 		var cmds []tea.Cmd
+		if now.State.settled && !seen.State.settled {
+			cmds = append(cmds, m.settled(t, now.State))
+		}
 		if now.State.sources != seen.State.sources {
 			cmds = append(cmds, t.send(panes.SourceMsg{Source: now.State.source}))
 		}
@@ -110,6 +145,22 @@ func (m *model) watchRun(t *tab, seen job.Status[runState]) tea.Cmd {
 		}
 		return tea.Batch(cmds...)
 	})
+}
+
+// settled takes in the request that a run is really carrying out.
+func (m *model) settled(t *tab, state runState) tea.Cmd {
+	before := t.request
+	var restarted tea.Cmd
+	if t.task = state.task; t.pane != nil && t.request.Kind != t.paneKind { // the request was handed to another analysis
+		t.closePane()
+		t.pane = nil
+	} else if !slices.Equal(before.Inputs, t.request.Inputs) || !bytes.Equal(before.Options, t.request.Options) {
+		restarted = t.send(panes.StartMsg{Request: t.request})
+	}
+	if state.watch == nil {
+		return restarted
+	}
+	return tea.Batch(restarted, m.awaitChange(t, state.watch))
 }
 
 // watch calls then with the job's next status after the version seen.
@@ -127,7 +178,9 @@ func (m *model) finished(t *tab, state runState) tea.Cmd {
 	found := withOrigins(state.finding, t.entry.Finding)
 	t.running, t.followed, t.result = false, false, &result{task: t.task, finding: found, source: state.source}
 	cmds := []tea.Cmd{t.send(panes.FindingMsg{Finding: found}), m.record(t, found), m.completeMarks(t, found)}
-	if t.afresh && t == m.tab() {
+	if t.watch.cause != "" && t == m.tab() {
+		cmds = append(cmds, m.mention(t.watch.cause))
+	} else if t.afresh && t == m.tab() && !m.notice.Problem {
 		m.say(m.describeRerun(found))
 	}
 	if m.embed {
@@ -157,6 +210,9 @@ func withOrigins(found, stored *finding.Finding) *finding.Finding {
 // session, but no longer gives the tab its verdict.
 func (m *model) troubled(t *tab, err error) tea.Cmd {
 	t.running, t.stopped = false, finding.Troubled(t.request, err)
+	if t.cameFrom != nil && t.result == nil && !t.recorded && !t.afresh {
+		return m.dropUnfit(t, err)
+	}
 	cmds := []tea.Cmd{t.send(panes.StopMsg{}), t.showResult()}
 	if t.result == nil {
 		cmds = append(cmds, m.record(t, t.stopped))
@@ -168,6 +224,7 @@ func (m *model) troubled(t *tab, err error) tea.Cmd {
 func (m *model) cancel(t *tab) tea.Cmd {
 	t.run.Cancel()
 	t.running = false
+	t.watch.on = t.watch.waiter != nil // it can't go on if it hadn't begun
 	if t.result == nil {
 		t.stopped = unfinished(t.request, "Cancelled"+afterProgress(t.progress)+", so there is no verdict.")
 		return t.send(panes.StopMsg{})
@@ -180,14 +237,24 @@ func (m *model) cancel(t *tab) tea.Cmd {
 
 // runChanged runs a pane's changed request on the inputs that it is showing.
 func (m *model) runChanged(t *tab, request finding.Request) tea.Cmd {
-	switch {
-	case m.hub.role != owner:
-		return m.refuse("rerun")
-	case t.inputs == nil && t.revival != nil && !t.revived.Done:
-		return m.say("The inputs are still being checked. Try again in a moment.")
-	case t.inputs == nil:
-		return m.complain("That needs the inputs, but " + m.whyStored(t) + ". r reruns on them as they are now.")
+	if !m.mayRunOn(t) {
+		return nil
 	}
 	request.Kind, request.Inputs, request.Dir = t.request.Kind, t.request.Inputs, t.request.Dir
-	return m.start(t, task{request: request, inputs: t.inputs}, false)
+	return m.start(t, task{request: request, inputs: t.inputs, origin: t.origin}, false)
+}
+
+// mayRunOn reports whether something may be run on the inputs that a tab is showing. If not, it says why.
+func (m *model) mayRunOn(t *tab) bool {
+	switch {
+	case m.hub.role != owner:
+		m.refuse("rerun")
+	case t.inputs == nil && t.revival != nil && !t.revived.Done:
+		m.say("The inputs are still being checked. Try again in a moment.")
+	case t.inputs == nil:
+		m.complain("That needs the inputs, but " + m.whyStored(t) + ". r reruns on them as they are now.")
+	default:
+		return true
+	}
+	return false
 }

@@ -87,7 +87,7 @@ func TestRerunExplainsAPipe(t *testing.T) {
 func TestOpenCompletesAndRecognises(t *testing.T) {
 	l := newLab(t)
 	l.write("my run.log", "one")
-	s := l.open(Options{}).expect("Nothing is open")
+	s := l.open(Options{}).expect("Two runs gave different numbers")
 	s.press("o", "-", "enter").expect("only be given on the command line")
 	// All of this is typed before the first completion has come back.
 	s.press("ctrl+u", "my", "tab", "a", "tab", "enter").await("1 Same ✓", "my run.log, a.log")

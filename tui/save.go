@@ -122,13 +122,7 @@ func (m *model) inputsSize() string {
 }
 
 // sessionName is the session's file, relative to the current folder if it lies in it.
-func (m *model) sessionName() string {
-	path := m.hub.store.Path()
-	if relative, err := filepath.Rel(m.folder, path); err == nil && filepath.IsLocal(relative) {
-		return relative
-	}
-	return path
-}
+func (m *model) sessionName() string { return m.nameOf(m.hub.store.Path()) }
 
 // defaultStem names files after the session, or else the open tab's inputs: "gnu-vs-intel".
 func (m *model) defaultStem() string {

@@ -28,6 +28,8 @@ func (m *model) statusText(t *tab) (text string, warn bool) {
 	switch {
 	case t.running:
 		return "", false
+	case t.watch.changing && t.following == nil:
+		return "The inputs are changing. The rerun comes when they have settled.", true
 	case t.stopped != nil && t.result != nil:
 		return "Below is the earlier result, which may be out of date.", true
 	case t.stopped != nil && t.front() != nil:

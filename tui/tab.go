@@ -22,6 +22,7 @@ import (
 type task struct {
 	request finding.Request
 	inputs  *input.Set // nil for a stored finding that hasn't been revived
+	origin
 }
 
 // result is a finished run, or a stored finding.
@@ -59,6 +60,13 @@ type tab struct {
 	followed, grown bool
 	// outgrown is the finding that the session has, while the tab's has only grown out of it.
 	outgrown *finding.Finding
+
+	watch watching
+	// cameFrom is the tab whose pair C opened in this one, and unfit the kinds that can't read that pair.
+	cameFrom *tab
+	unfit    []string
+	// demo says that the start screen opened the tab as a part of the demo, whose failures don't count.
+	demo bool
 
 	revival *job.Job[revival] // nil until a stored finding is first shown
 	revived job.Status[revival]
@@ -203,7 +211,7 @@ func (m *model) switchTo(index int) {
 // ensurePane makes the tab's pane, once its kind is known. Panes are made when
 // first shown, so that a session of hundreds of findings opens at once.
 func (m *model) ensurePane(t *tab) tea.Cmd {
-	if t.pane != nil || t.request.Kind == "" && t.result == nil {
+	if t.pane != nil || t.result == nil && (t.request.Kind == "" || t.unplanned) {
 		return nil
 	}
 	newPane := m.hub.analysis(t.request.Kind).NewPane

@@ -42,6 +42,9 @@ func (m *model) tabAt(x int) int {
 func (m *model) segments() []segment {
 	const roomForBadges, roomForCounts = 24, 12
 	room := m.width - min(roomForBadges, m.width/4)
+	if m.allTabsFit() {
+		room = m.width + roomForCounts
+	}
 	var page []segment
 	used := 0
 	for i, t := range m.tabs {
@@ -76,6 +79,19 @@ func (m *model) segments() []segment {
 	return page
 }
 
+// allTabsFit reports whether they do in the room of the inputs' names, with no badge to show.
+func (m *model) allTabsFit() bool {
+	const mostNumbered = 9
+	if t := m.tab(); t == nil || t.watch.on || len(m.tabs) > mostNumbered || len(m.warnings)+len(m.marks) > 0 || m.hub.role != owner {
+		return false
+	}
+	width := 0
+	for _, t := range m.tabs {
+		width += len(" 1 ") + widget.Width(m.title(t)) + len(" x  ")
+	}
+	return width <= m.width
+}
+
 // badges say what is true of the whole session, the most important first, and then name it.
 func (m *model) badges(room int) string {
 	var all []string
@@ -88,6 +104,9 @@ func (m *model) badges(room int) string {
 			count += " unsaved"
 		}
 		all = append(all, m.theme.Mark.Render(theme.MarkGlyph+" "+count))
+	}
+	if t := m.tab(); t != nil && t.watch.on {
+		all = append(all, m.theme.Accent.Render("watching"))
 	}
 	if role := map[role]string{guest: "guest", reader: "read-only"}[m.hub.role]; role != "" {
 		all = append(all, m.theme.Accent.Render(role))

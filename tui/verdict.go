@@ -23,8 +23,8 @@ func (m *model) glyph(t *tab) string {
 
 func (m *model) verdict(t *tab) []string {
 	switch {
-	case t == nil && m.hub.role == owner:
-		return []string{" Nothing is open. Press o and name two files to compare."}
+	case m.home != nil && (t == nil || m.overlay == overlay(m.home)):
+		return []string{widget.Cut(" "+m.home.prompt(), m.width)}
 	case t == nil:
 		return []string{" This session has no findings yet."}
 	}

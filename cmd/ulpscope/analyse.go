@@ -33,6 +33,10 @@ func closeInputs(inputs *input.Set) { _ = inputs.Close() }
 // analyseFrom is analyse for a command that puts inputs of its own in a set from
 // newInputs, and that may have several requests: a tab or a finding for each.
 func (a *app) analyseFrom(cmd *cobra.Command, inputs *input.Set, out outputs, requests ...finding.Request) error {
+	if a.plan != nil {
+		*a.plan = requests[0]
+		return nil
+	}
 	ctx := cmd.Context()
 	a.attempt = attempt{request: requests[0], reports: out.reports, save: out.save}
 	for _, request := range requests[1:] {
@@ -42,11 +46,19 @@ func (a *app) analyseFrom(cmd *cobra.Command, inputs *input.Set, out outputs, re
 	if err := errors.Join(out.checkFlags(cmd), a.checkGraph(cmd, out)); err != nil {
 		return err
 	}
+	if out.watch {
+		if err := checkWatch(cmd, requests[0]); err != nil {
+			return err
+		}
+	}
 	if err := a.claimOutputs(out); err != nil {
 		return err
 	}
 	if a.opensWorkbench(out) {
-		return a.browse(ctx, requests, inputs, out)
+		return a.browse(cmd, requests, inputs, out)
+	}
+	if out.watch {
+		a.startWatching(cmd, requests[0], out)
 	}
 	var session sessions.Session
 	for _, request := range requests {
@@ -64,6 +76,9 @@ func (a *app) analyseFrom(cmd *cobra.Command, inputs *input.Set, out outputs, re
 		a.warnOfCases(f)
 	}
 	a.attempt.save = "" // the session has every finding
+	if isTerminal(a.stdout) {
+		sessions.Remember(out.save)
+	}
 	return a.deliver(ctx, &session, out)
 }
 
@@ -77,6 +92,9 @@ func (a *app) produce(ctx context.Context, request finding.Request, inputs *inpu
 	analysis, err := analysisFor(request)
 	if err != nil {
 		return nil, err
+	}
+	if a.watch != nil && analysis.AlsoWatch != nil {
+		a.watch.Add("", analysis.AlsoWatch(request)...)
 	}
 	if out.failures != "" {
 		analysis.Run = savingFailures(out.failures)

@@ -8,6 +8,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/arrays"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
+	"github.com/ulpscope/ulpscope/engine/trajectory"
 	"github.com/ulpscope/ulpscope/panes"
 	"github.com/ulpscope/ulpscope/panes/diff"
 )
@@ -42,6 +43,7 @@ func diffAnalysis() panes.Analysis {
 	return panes.Analysis{
 		Kind: numdiff.Kind, Title: "Diff", Recognise: recogniseDiff, Refine: arrays.FromDiff, Run: numdiff.Run, NewPane: diff.New,
 		OnlyReads: func(finding.Request) bool { return true },
+		TakePair:  diffOfPair, Then: trajectory.Kind, AlsoWatch: rulesFiles,
 	}
 }
 
@@ -128,12 +130,4 @@ func addDiffFlags(cmd *cobra.Command, options *numdiff.Options) {
 	for _, flag := range []string{"abs", "rel", "ulps", "last-digit", "ignore"} {
 		completeWords(cmd, flag)
 	}
-}
-
-func recogniseDiff(inputs []panes.Sample) (finding.Request, bool) {
-	if len(inputs) != 2 {
-		return finding.Request{}, false
-	}
-	request, err := underNearestRules(inputs[0].Name, inputs[1].Name)
-	return request, err == nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/arrays"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
+	"github.com/ulpscope/ulpscope/engine/trajectory"
 	"github.com/ulpscope/ulpscope/panes"
 	arraypane "github.com/ulpscope/ulpscope/panes/arrays"
 )
@@ -17,6 +18,7 @@ func arraysAnalysis() panes.Analysis {
 	return panes.Analysis{
 		Kind: arrays.Kind, Title: "Arrays", Run: arrays.Run, NewPane: arraypane.New,
 		OnlyReads: func(finding.Request) bool { return true },
+		Then:      trajectory.Kind, AlsoWatch: rulesFiles,
 	}
 }
 

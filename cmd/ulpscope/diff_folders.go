@@ -20,6 +20,7 @@ func foldersAnalysis() panes.Analysis {
 	return panes.Analysis{
 		Kind: folders.Kind, Title: "Folders", Run: folders.Run, Merge: folders.Merge, NewPane: folderspane.New,
 		OnlyReads: func(finding.Request) bool { return true },
+		Recognise: recogniseFolders, AlsoWatch: rulesFiles,
 	}
 }
 

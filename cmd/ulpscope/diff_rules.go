@@ -79,13 +79,15 @@ func nearestRules(ctx context.Context, first string) (*numdiff.Rules, error) {
 	return rules, nil
 }
 
-// underNearestRules is the request for two inputs that came with no option.
-// If their rules can't be read, running it says why.
-func underNearestRules(a, b string) (finding.Request, error) {
-	rules, problem := nearestRules(context.Background(), a)
-	request, err := numdiff.NewRequest(a, b, numdiff.Options{Rules: rules})
+// underNearestRules builds the request for two inputs that came with no option for the rules.
+// If those can't be read, running it says why.
+func underNearestRules(a, b string, options numdiff.Options, build func(a, b string, options numdiff.Options) (finding.Request, error)) (finding.Request, error) {
+	var problem error
+	options.Rules, problem = nearestRules(context.Background(), a)
+	request, err := build(a, b, options)
 	if problem != nil && err == nil {
-		request.Options, err = json.Marshal(numdiff.Options{Rules: &numdiff.Rules{Path: numdiff.RulesName, Problem: problem.Error()}})
+		options.Rules = &numdiff.Rules{Path: numdiff.FindRules(a, "."), Problem: problem.Error()}
+		request.Options, err = json.Marshal(options)
 	}
 	return request, err
 }
@@ -99,6 +101,9 @@ func (a *app) analyseDiff(cmd *cobra.Command, flags ruleFlags, request finding.R
 	}
 	if flags.suggest == "" {
 		return a.analyse(cmd, request, out)
+	}
+	if out.watch {
+		return usageError(cmd, "--suggest writes the rules once, so it can't go with --watch")
 	}
 	a.attempt = attempt{request: request, reports: out.reports}
 	if err := out.checkFlags(cmd); err != nil {

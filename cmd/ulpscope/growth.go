@@ -26,7 +26,10 @@ const growthExamples = `  ulpscope growth --expect 'n log n' counts.csv
   ulpscope growth --sizes 1k..1M --count instructions -- ./solve {n}`
 
 func growthAnalysis() panes.Analysis {
-	return panes.Analysis{Kind: growth.Kind, Title: "Growth", Run: growth.Run, OnlyReads: growth.OnlyReads, NewPane: growthpane.New}
+	return panes.Analysis{
+		Kind: growth.Kind, Title: "Growth", Run: growth.Run, OnlyReads: growth.OnlyReads, NewPane: growthpane.New,
+		Recognise: recogniseGrowth,
+	}
 }
 
 func (a *app) growthCommand() *cobra.Command {

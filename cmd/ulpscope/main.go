@@ -10,9 +10,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/input"
 )
 
 func main() {
@@ -30,30 +34,53 @@ type streams struct {
 // app is what the commands of one invocation share.
 type app struct {
 	streams
+	args []string
 	// verdict sets the exit status. It stays a pass for a command that judges nothing.
 	verdict finding.Verdict
 	// ownStatus overrides the verdict's, for a command with exit statuses of its own.
 	ownStatus int
 	// attempt is what was under way, in case it ends in trouble.
 	attempt attempt
+	// watch is set once a printing command has begun under --watch.
+	watch          *input.Watch
+	watchesQuietly bool
+	// plan, if set, is given the command's request, and nothing is run.
+	plan *finding.Request
+}
+
+func newApp(args []string, s streams) *app {
+	return &app{streams: s, args: args, verdict: finding.Pass, attempt: guessAttempt(args)}
 }
 
 // run carries out a command line and returns its exit status.
 func run(ctx context.Context, args []string, s streams) int {
-	a := &app{streams: s, verdict: finding.Pass, attempt: guessAttempt(args)}
+	a := newApp(args, s)
+	status := a.execute(ctx)
+	if a.watch != nil && ctx.Err() == nil {
+		return a.keepWatching(ctx, status)
+	}
+	return status
+}
+
+func (a *app) dispatch(ctx context.Context) (*cobra.Command, error) {
 	root := a.rootCommand()
-	root.SetArgs(shieldNegativeValues(respellTestFloat(args)))
-	root.SetIn(s.stdin)
-	root.SetOut(s.stdout)
-	root.SetErr(s.stderr)
-	cmd, err := root.ExecuteContextC(ctx)
+	root.SetArgs(shieldNegativeValues(respellTestFloat(slices.Clone(a.args))))
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	return root.ExecuteContextC(ctx)
+}
+
+// execute carries out the command line once.
+func (a *app) execute(ctx context.Context) int {
+	cmd, err := a.dispatch(ctx)
 	if err == nil {
 		return cmp.Or(a.ownStatus, a.verdict.ExitStatus())
 	}
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = context.Cause(ctx)
 	}
-	a.reportTrouble(ctx, withDashHint(cmd, args, err))
+	a.reportTrouble(ctx, withDashHint(cmd, a.args, err))
 	return finding.Trouble.ExitStatus()
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/nan"
+	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/panes"
 	nanpane "github.com/ulpscope/ulpscope/panes/nan"
 )
@@ -28,6 +29,7 @@ func nanDiffAnalysis() panes.Analysis {
 	return panes.Analysis{
 		Kind: nan.DiffKind, Title: "NaN diff", Run: nan.RunDiff, NewPane: nanpane.New,
 		OnlyReads: func(finding.Request) bool { return true },
+		Recognise: recogniseNaNDiff, Then: numdiff.Kind,
 	}
 }
 

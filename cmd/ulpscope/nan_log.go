@@ -31,6 +31,7 @@ func nanLogAnalysis() panes.Analysis {
 	return panes.Analysis{
 		Kind: nan.Kind, Title: "NaN", Run: nan.Run, NewPane: nanpane.New,
 		OnlyReads: func(finding.Request) bool { return true },
+		Recognise: recogniseNaNLog,
 	}
 }
 

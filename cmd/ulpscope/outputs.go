@@ -20,6 +20,7 @@ type outputs struct {
 	save              string
 	embed             bool
 	interactive       bool
+	watch             bool
 	// failures is the file for a check's failing vectors.
 	failures string
 	// graph is the file for a NaN finding's stack graph, or "-" to print that in place of the report.
@@ -38,6 +39,14 @@ func (o *outputs) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&o.save, "save", "", "add the finding to the session `FILE.ulp`")
 	flags.BoolVar(&o.embed, "embed", false, "with --save, store the inputs too")
 	flags.BoolVarP(&o.interactive, "interactive", "i", false, "open the result in the workbench")
+	if readsFiles(cmd) {
+		flags.BoolVar(&o.watch, "watch", false, "run again whenever the inputs change")
+	}
+}
+
+// files are those that a run may write.
+func (o outputs) files() []string {
+	return append([]string{o.save, o.failures, o.graph, "/dev/stdout", "/dev/stderr"}, o.reports...)
 }
 
 func (o *outputs) addPrintFlags(cmd *cobra.Command) {

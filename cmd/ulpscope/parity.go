@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/engine/parity"
 	"github.com/ulpscope/ulpscope/panes"
 	paritypane "github.com/ulpscope/ulpscope/panes/parity"
@@ -33,6 +34,7 @@ func parityAnalysis() panes.Analysis {
 	return panes.Analysis{
 		Kind: parity.Kind, Title: "Parity", Run: parity.Run, NewPane: paritypane.New,
 		OnlyReads: func(finding.Request) bool { return true },
+		Recognise: recogniseParity, TakePair: parityOfPair, Then: numdiff.Kind,
 	}
 }
 

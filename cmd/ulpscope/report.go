@@ -41,7 +41,9 @@ func (a *app) reportCommand() *cobra.Command {
 		Args:       exactly(1, "one session file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			out.quiet = out.quiet || len(out.reports) > 0 && !out.asksToPrint()
-			return a.showSession(cmd, args[0], out)
+			inputs := a.newInputs(out)
+			defer closeInputs(inputs)
+			return a.showSession(cmd, inputs, args[0], out)
 		},
 	}
 	cmd.Flags().StringArrayVarP(&out.reports, "output", "o", nil, "write the report to `FILE` (repeatable; also --report)")
@@ -56,7 +58,7 @@ func (a *app) reportCommand() *cobra.Command {
 }
 
 // showSession sends a saved session where the flags say.
-func (a *app) showSession(cmd *cobra.Command, path string, out outputs) error {
+func (a *app) showSession(cmd *cobra.Command, inputs *input.Set, path string, out outputs) error {
 	ctx := cmd.Context()
 	request := finding.Request{Kind: "session", Inputs: []string{path}, Command: a.attempt.request.Command}
 	a.attempt = attempt{request: request, reports: out.reports}
@@ -70,7 +72,7 @@ func (a *app) showSession(cmd *cobra.Command, path string, out outputs) error {
 	if sessions.IsSession(path) && len(out.reports) == 0 && out.interactive && isTerminal(a.stdout) {
 		return a.workbench(ctx, tui.Options{Session: path}, out) // it shows a screen while a large one is read
 	}
-	store, err := a.openSession(ctx, path)
+	store, err := openSessionIn(ctx, inputs, path)
 	if err != nil {
 		return err
 	}
@@ -86,13 +88,17 @@ func (a *app) showSession(cmd *cobra.Command, path string, out outputs) error {
 
 // openSession opens a plain local session for writing too, and any other for reading.
 func (a *app) openSession(ctx context.Context, name string) (*sessions.Store, error) {
+	inputs := a.newInputs(outputs{})
+	defer closeInputs(inputs)
+	return openSessionIn(ctx, inputs, name)
+}
+
+func openSessionIn(ctx context.Context, inputs *input.Set, name string) (*sessions.Store, error) {
 	info, err := os.Stat(name)
 	isAbsent := err != nil && name != "-" && !input.IsRemote("", name)
 	if isAbsent || sessions.IsSession(name) || err == nil && info.Mode().IsRegular() && info.Size() < shortestArchive {
 		return sessions.Open(ctx, name)
 	}
-	inputs := input.NewSet(input.Options{Stdin: a.stdin})
-	defer closeInputs(inputs)
 	return sessions.Read(ctx, inputs, name)
 }
 

@@ -5,9 +5,9 @@ import "github.com/spf13/cobra"
 const rootHelp = `Two runs gave different numbers. ulpscope says whether it matters, where it
 starts and why.
 
-Given two inputs, TestFloat vectors or a session, it opens the workbench, or
-prints the report where there is no terminal. A command prints and exits, as
-scripts need.
+Given inputs and no command, it tells what they are and opens the workbench, or
+prints the report where there is no terminal. Given nothing, it opens the start
+screen. A command prints and exits, as scripts need.
 
 Exit status: 0 pass, 1 fail, 2 trouble, 3 inconclusive.`
 
@@ -15,11 +15,13 @@ const rootExamples = `  ulpscope a.log b.log                    # browse the dif
   ulpscope cluster:run/out.log out.log    # read one side through ssh
   ulpscope diff -r 1e-9 a.log b.log       # print the verdict and exit
   ulpscope f64_mul.tv                     # check TestFloat vectors
+  ulpscope model.stan data.json           # verify the CPU against Vulkan
+  ulpscope expected/ output/ --watch      # compare again after each change
   ulpscope run.ulp                        # resume a saved session`
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:                        "ulpscope [A B | VECTORS.tv | SESSION.ulp]",
+		Use:                        "ulpscope [A B | INPUT… | SESSION.ulp]",
 		Long:                       rootHelp,
 		Example:                    rootExamples,
 		Args:                       cobra.ArbitraryArgs,

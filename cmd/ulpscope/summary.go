@@ -24,6 +24,7 @@ func summaryAnalysis() panes.Analysis {
 	return panes.Analysis{
 		Kind: summary.Kind, Title: "Summary", Run: summary.Run,
 		OnlyReads: func(finding.Request) bool { return true },
+		Recognise: recogniseSummary,
 	}
 }
 

@@ -1,15 +1,12 @@
 package main
 
 import (
-	"context"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat"
 	"github.com/ulpscope/ulpscope/panes"
@@ -119,34 +116,4 @@ func (a *app) meansFunction(args []string) bool {
 	}
 	info, err := stdin.Stat()
 	return err == nil && (info.Mode().IsRegular() || info.Mode()&os.ModeNamedPipe != 0)
-}
-
-func recogniseVectors(inputs []panes.Sample) (finding.Request, bool) {
-	if slices.ContainsFunc(inputs, func(in panes.Sample) bool { return !testfloat.Recognise(in.Name, in.Head, len(inputs) == 1) }) {
-		return finding.Request{}, false
-	}
-	names := make([]string, len(inputs))
-	for i, in := range inputs {
-		names[i] = in.Name
-	}
-	request, err := testfloat.NewRequest(names, testfloat.Options{})
-	return request, err == nil
-}
-
-// bareVectors tells vectors that were named with no command, where they are not two inputs.
-func bareVectors(ctx context.Context, args []string) (finding.Request, bool) {
-	request, err := testfloat.NewRequest(args, testfloat.Options{})
-	if err != nil || len(args) == 2 {
-		return request, false
-	}
-	if !slices.ContainsFunc(request.Inputs, func(name string) bool { return !testfloat.Recognise(name, nil, true) }) {
-		return request, true
-	}
-	if info, err := os.Stat(args[0]); err != nil || len(args) > 1 || !info.Mode().IsRegular() {
-		return request, false
-	}
-	inputs := input.NewSet(input.Options{})
-	defer closeInputs(inputs)
-	_, err = panes.Recognise(ctx, []panes.Analysis{testfloatAnalysis()}, inputs, args)
-	return request, err == nil
 }

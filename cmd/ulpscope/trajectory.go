@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/parity"
 	"github.com/ulpscope/ulpscope/engine/trajectory"
 	"github.com/ulpscope/ulpscope/panes"
 	trajectorypane "github.com/ulpscope/ulpscope/panes/trajectory"
@@ -36,6 +37,7 @@ func trajectoryAnalysis() panes.Analysis {
 	return panes.Analysis{
 		Kind: trajectory.Kind, Title: "Trajectory", Run: trajectory.Run, NewPane: trajectorypane.New,
 		OnlyReads: func(finding.Request) bool { return true },
+		TakePair:  trajectoryOfPair, Then: parity.Kind,
 	}
 }
 

@@ -30,7 +30,10 @@ const verifyExamples = `  ulpscope verify model.stan --data data.json
 
 // verifyAnalysis has no OnlyReads, since a run samples, and may write files.
 func verifyAnalysis() panes.Analysis {
-	return panes.Analysis{Kind: verify.Kind, Title: "Verify", Run: verify.Run, NewPane: verifypane.New}
+	return panes.Analysis{
+		Kind: verify.Kind, Title: "Verify", Run: verify.Run, NewPane: verifypane.New,
+		Recognise: recogniseModel, Form: verifyForm(),
+	}
 }
 
 func (a *app) verifyCommand() *cobra.Command {

@@ -66,6 +66,13 @@ func (s *Set) Provide(name string, open func() (io.ReadCloser, error)) {
 	delete(s.byName, name)
 }
 
+// Provides reports whether name was given to [Set.Provide], and so is no file.
+func (s *Set) Provides(name string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.provided[name] != nil
+}
+
 // Open opens one input; the same name gives the same File. For host:path it
 // waits until the transfer has begun, and ssh may ask questions meanwhile.
 // To open the inputs of one request, use [Set.OpenAll].

@@ -80,6 +80,9 @@ func (p *Picker) Update(msg tea.Msg, count, height int) (chosen bool) {
 	return chosen
 }
 
+// Top is the first item that [Picker.View] drew.
+func (p *Picker) Top() int { return p.top }
+
 func (p *Picker) settle(count, height int) {
 	p.Cursor = max(0, min(p.Cursor, count-1))
 	p.top = max(0, min(p.top, p.Cursor, count-height), p.Cursor-max(height, 1)+1)
