@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 	"github.com/ulpscope/ulpscope/engine/internal/rulebook"
 	"github.com/ulpscope/ulpscope/engine/internal/suggest"
 )
@@ -57,7 +58,7 @@ func LinesLike(line string) string { return rulebook.LinesLike(line) }
 func (c Column) Covering() Tolerance {
 	const meaningless = 0.5
 	switch {
-	case !inRange(float64(c.MaxAbs)) || !inRange(float64(c.MaxRel)):
+	case !phrase.InRange(float64(c.MaxAbs)) || !phrase.InRange(float64(c.MaxRel)):
 		return Tolerance{}
 	case c.MaxRel > meaningless:
 		return Tolerance{Abs: suggest.Above(float64(c.MaxAbs))}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 )
 
 func (t *totals) evidence(f *Figures) finding.Evidence {
@@ -38,7 +39,7 @@ func (t *totals) evidenceOfRows(f *Figures) finding.Evidence {
 // facts holds the figures of Sharp's report.
 func (t *totals) facts(f *Figures) []finding.Fact {
 	facts := []finding.Fact{
-		{Label: "Numbers", Value: fmt.Sprintf("%s compared, %s, %s", finding.Count(f.Compared), counted(f.Differing, "differs", "differ"), counted(f.Failing, "fails", "fail"))},
+		{Label: "Numbers", Value: fmt.Sprintf("%s compared, %s, %s", finding.Count(f.Compared), phrase.Counted(f.Differing, "differs", "differ"), phrase.Counted(f.Failing, "fails", "fail"))},
 		{Label: "Lines", Value: t.lineCounts(f)},
 		{Label: "Tolerance", Value: cmp.Or(t.rules.described(), "none: values must be equal")},
 	}
@@ -46,15 +47,15 @@ func (t *totals) facts(f *Figures) []finding.Fact {
 		return facts
 	}
 	if used := t.maxUsed; t.rules.hasLimit() && used <= 1 {
-		facts = append(facts, finding.Fact{Label: "Margin", Value: "the worst pair uses " + finding.Short(roundedUp(100*used, 2), 2) + "% of the tolerance"})
+		facts = append(facts, finding.Fact{Label: "Margin", Value: "the worst pair uses " + finding.Short(phrase.RoundedUp(100*used, 2), 2) + "% of the tolerance"})
 	}
 	all, absLabel, relLabel := t.columns.total()
 	const digits = 5
 	percent := func(rel float64) string { return finding.Short(100*rel, digits) + "%" }
 	return append(facts,
-		finding.Fact{Label: "Largest difference", Value: fmt.Sprintf("%s in %s (%s)", measured(all.maxAbs.abs, digits+1), place(absLabel, all.maxAbs.line), relative(all.maxAbs.rel))},
+		finding.Fact{Label: "Largest difference", Value: fmt.Sprintf("%s in %s (%s)", phrase.Measured(all.maxAbs.abs, digits+1), place(absLabel, all.maxAbs.line), phrase.Relative(all.maxAbs.rel))},
 		finding.Fact{Label: "Largest percent", Value: fmt.Sprintf("%s in %s (abs %s)", percent(all.maxRel.rel), place(relLabel, all.maxRel.line), absolute(all.maxRel.abs))},
-		finding.Fact{Label: "Mean difference", Value: measured(float64(f.MeanAbs), digits+1)},
+		finding.Fact{Label: "Mean difference", Value: phrase.Measured(float64(f.MeanAbs), digits+1)},
 		finding.Fact{Label: "Mean percent", Value: percent(float64(f.MeanPercent) / 100)},
 	)
 }
@@ -67,7 +68,7 @@ func (t *totals) lineCounts(f *Figures) string {
 		}
 	}
 	if f.TextMismatches > 0 {
-		text += ", " + counted(f.TextMismatches, "differs", "differ") + " in text"
+		text += ", " + phrase.Counted(f.TextMismatches, "differs", "differ") + " in text"
 	}
 	return text
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/ieee"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 )
 
 // headline says what a colleague would: first what happened to the lines, then to the numbers.
@@ -29,7 +30,7 @@ func (t *totals) aboutRows() string {
 	}
 	sentences := append(t.aboutLines(), t.aboutNumbers()...)
 	if n := t.outcomes[bothNaN]; n > 0 && !t.rules.FailOnNaN {
-		sentences = append(sentences, fmt.Sprintf("%s NaN on both sides, %s", counted(n, "number is", "numbers are"), from(n, t.firstNaN)))
+		sentences = append(sentences, fmt.Sprintf("%s NaN on both sides, %s", phrase.Counted(n, "number is", "numbers are"), from(n, t.firstNaN)))
 	}
 	return strings.Join(append(sentences, t.aboutIgnored()...), ". ") + "."
 }
@@ -46,7 +47,7 @@ func (t *totals) aboutIgnored() []string {
 	if parts == nil || t.verdictOfRows() != finding.Pass {
 		return nil
 	}
-	return []string{"The rules ignore " + listed(parts)}
+	return []string{"The rules ignore " + phrase.Listed(parts)}
 }
 
 func (t *totals) aboutLines() []string {
@@ -79,7 +80,7 @@ func (t *totals) aboutLines() []string {
 		if s.firstReason != "" {
 			where += ": " + s.firstReason
 		}
-		clauses = append(clauses, fmt.Sprintf("%s in text (%s)", counted(n, "line differs", "lines differ"), where))
+		clauses = append(clauses, fmt.Sprintf("%s in text (%s)", phrase.Counted(n, "line differs", "lines differ"), where))
 	}
 	if clauses != nil {
 		sentences = append(sentences, strings.Join(clauses, "; "))
@@ -132,7 +133,7 @@ func (t *totals) aboutEqualNumbers() string {
 	}
 	sentence += verb
 	if n := t.outcomes[sameInFormat]; n > 0 {
-		sentence += fmt.Sprintf(" as %s, though %s printed differently", t.rules.format.LongName(), counted(n, "is", "are"))
+		sentence += fmt.Sprintf(" as %s, though %s printed differently", t.rules.format.LongName(), phrase.Counted(n, "is", "are"))
 	}
 	if n := t.outcomes[signedZero]; n > 0 {
 		sentence += "; only the sign of zero differs, in " + finding.Plural(n, "place")
@@ -146,7 +147,7 @@ func (t *totals) aboutToleratedNumbers() []string {
 	if size == "" && !isNoise {
 		size = t.sizeClause()
 	} else if size == "" && t.rules.abs.given && !t.rules.varies() {
-		size = "by at most " + absolute(roundedUp(t.histogram.total().maxAbs, 2))
+		size = "by at most " + absolute(phrase.RoundedUp(t.histogram.total().maxAbs, 2))
 	}
 	sentence := t.share(t.differing(), "differs", "differ")
 	if size != "" {
@@ -157,7 +158,7 @@ func (t *totals) aboutToleratedNumbers() []string {
 		within = "That is within " + t.rules.described()
 	}
 	if t.rules.hasLimit() {
-		within += ", " + margin(t.maxUsed)
+		within += ", " + phrase.Margin(t.maxUsed)
 	}
 	if isNoise && t.likenessClause() == "" {
 		return []string{sentence, noise, within}
@@ -175,10 +176,10 @@ func (t *totals) aboutFailingNumbers() []string {
 		if nans == t.failing {
 			return []string{aboutNaN}
 		}
-		return []string{aboutNaN, counted(t.failing-nans, "other fails", "others fail") + " too"}
+		return []string{aboutNaN, phrase.Counted(t.failing-nans, "other fails", "others fail") + " too"}
 	}
 	if first := t.firstNonFinite; first != nil {
-		sentences := []string{sentence, fmt.Sprintf("%s NaN or Inf, %s %s", counted(t.outcomes[nonFiniteDifference], "involves", "involve"), firstOrOnly(t.outcomes[nonFiniteDifference]), pairAt(first))}
+		sentences := []string{sentence, fmt.Sprintf("%s NaN or Inf, %s %s", phrase.Counted(t.outcomes[nonFiniteDifference], "involves", "involve"), firstOrOnly(t.outcomes[nonFiniteDifference]), pairAt(first))}
 		if t.firstFailure != nil && t.firstFailure.Row < first.Row {
 			sentences = append(sentences, "Differences start earlier, in "+place(t.firstFailure.Label, t.firstFailure.LineA))
 		}
@@ -187,7 +188,7 @@ func (t *totals) aboutFailingNumbers() []string {
 	if t.failing == 1 && t.firstFailure != nil {
 		size := t.likenessClause()
 		if size == "" || t.differing() > 1 {
-			size = "by " + relative(float64(t.firstFailure.Rel))
+			size = "by " + phrase.Relative(float64(t.firstFailure.Rel))
 		}
 		return []string{sentence + ", " + size + ": " + pairAt(t.firstFailure)}
 	}
@@ -244,7 +245,7 @@ func (t *totals) likenessClause() string {
 			bound = ""
 		}
 		return each + "by " + bound + finding.Short(math.Ceil(l.lastDigits.high*10)/10, 2) + " in the last printed digit"
-	case !l.absVaries && inRange(l.sameAbs) && parsesBack(l.sameAbs) && t.differing() > 1:
+	case !l.absVaries && phrase.InRange(l.sameAbs) && parsesBack(l.sameAbs) && t.differing() > 1:
 		return "each by exactly " + finding.Short(l.sameAbs, 6)
 	}
 	return ""
@@ -271,9 +272,9 @@ func (t *totals) sizeClause() string {
 		bound = "by "
 	}
 	if t.rules.abs.given && !t.rules.rel.given {
-		return bound + absolute(roundedUp(all.maxAbs, 2))
+		return bound + absolute(phrase.RoundedUp(all.maxAbs, 2))
 	}
-	return bound + relative(roundedUp(all.maxRel, 2))
+	return bound + phrase.Relative(phrase.RoundedUp(all.maxRel, 2))
 }
 
 // described names the tolerance: "abs 1e-12 or rel 1e-9".

@@ -6,6 +6,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/align"
 	"github.com/ulpscope/ulpscope/engine/internal/numtext"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 )
 
 func (t *totals) notes() []string {
@@ -22,7 +23,7 @@ func (t *totals) notes() []string {
 	}
 	if _, far := t.histogram.split(-1); t.rules.lastDigit.given && !t.rules.abs.given && !t.rules.varies() {
 		add(far.count-far.failing, "%s with a difference of over 10%%. With few digits printed, as in 1e+06 or 0.001, the last is worth a lot.",
-			counted(far.count-far.failing, "pair passes", "pairs pass"))
+			phrase.Counted(far.count-far.failing, "pair passes", "pairs pass"))
 	}
 	if longer := max(t.lines[sideA]-t.lines[sideB], t.lines[sideB]-t.lines[sideA]); t.failing+t.structure.mismatches.count > longer {
 		add(longer-align.MaxLines, "If lines are missing before the end, there may be more than the %s that realigning looks past.", finding.Count(align.MaxLines))
@@ -31,11 +32,11 @@ func (t *totals) notes() []string {
 	if t.rules.ignore != nil && t.optionLines == 0 {
 		notes = append(notes, "--ignore matched nothing.")
 	}
-	add(t.strayBlanks, "%s on one side only, which counts as white space.", counted(t.strayBlanks, "blank line is", "blank lines are"))
+	add(t.strayBlanks, "%s on one side only, which counts as white space.", phrase.Counted(t.strayBlanks, "blank line is", "blank lines are"))
 	if t.differing() > 0 || t.failing > 0 { // otherwise the headline has these
 		zeros, rounded := t.outcomes[signedZero], t.outcomes[sameInFormat]
 		add(zeros, "In %s only the sign of zero differs, which counts as equal.", finding.Plural(zeros, "place"))
-		add(rounded, "%s to the same %s, which counts as equal.", counted(rounded, "pair rounds", "pairs round"), t.rules.format.LongName())
+		add(rounded, "%s to the same %s, which counts as equal.", phrase.Counted(rounded, "pair rounds", "pairs round"), t.rules.format.LongName())
 	}
 	return notes
 }

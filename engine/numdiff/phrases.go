@@ -48,33 +48,13 @@ func pairAt(pair *Located) string {
 }
 
 // absolute formats an absolute error, which may be beyond float64.
-func absolute(abs float64) string { return measured(abs, 2) }
-
-const roundingInMeasure = phrase.RoundingInMeasure
+func absolute(abs float64) string { return phrase.Measured(abs, 2) }
 
 // strictlyAbove keeps "below" true when x is shown to one digit.
-func strictlyAbove(x float64) float64 { return roundedUp(x*(1+100*roundingInMeasure), 1) }
+func strictlyAbove(x float64) float64 { return phrase.RoundedUp(x*(1+100*phrase.RoundingInMeasure), 1) }
 
 // parsesBack reports that six digits show x exactly.
 func parsesBack(x float64) bool {
-	value, _ := rounded(x, 6)
-	return math.Abs(value-x) <= x*roundingInMeasure
+	value, _ := phrase.Rounded(x, 6)
+	return math.Abs(value-x) <= x*phrase.RoundingInMeasure
 }
-
-// These are shared with the comparison of arrays.
-
-func counted(n int64, singular, plural string) string { return phrase.Counted(n, singular, plural) }
-
-func listed(items []string) string { return phrase.Listed(items) }
-
-func relative(rel float64) string { return phrase.Relative(rel) }
-
-func measured(abs float64, digits int) string { return phrase.Measured(abs, digits) }
-
-func inRange(x float64) bool { return phrase.InRange(x) }
-
-func rounded(x float64, digits int) (value, unit float64) { return phrase.Rounded(x, digits) }
-
-func roundedUp(x float64, digits int) float64 { return phrase.RoundedUp(x, digits) }
-
-func margin(used float64) string { return phrase.Margin(used) }

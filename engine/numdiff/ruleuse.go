@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 	"github.com/ulpscope/ulpscope/engine/internal/rulebook"
 )
 
@@ -131,7 +132,7 @@ func (r *Rules) Evidence(uses []RuleUse) finding.Evidence {
 		case len(lines) > most:
 			lines = append(lines[:most:most], strconv.Itoa(len(lines)-most)+" more")
 		}
-		e.Notes = append(e.Notes, fmt.Sprintf("%s %s %s.", subject, listed(lines), what))
+		e.Notes = append(e.Notes, fmt.Sprintf("%s %s %s.", subject, phrase.Listed(lines), what))
 	}
 	note(unmatched, "matched nothing")
 	note(elsewhere, "matched nothing, being for other files")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/numtext"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 )
 
 // Excerpt quotes rows, leaving out those that stand for a run.
@@ -51,7 +52,7 @@ func (r *Row) remark() string {
 		return ""
 	}
 	pair := r.Pairs[worst]
-	return r.A.Spans[worst].Label + ": " + cmp.Or(pair.Remark, relative(float64(pair.Rel)))
+	return r.A.Spans[worst].Label + ": " + cmp.Or(pair.Remark, phrase.Relative(float64(pair.Rel)))
 }
 
 // Stored gives the rows that a finding quotes, and those of more excerpts, such

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 )
 
 // This file picks what a headline says of failures that no one phrase covers:
@@ -21,7 +22,7 @@ func (t *totals) aboutTinyValues() (sentence string, holds bool) {
 	const tiny, smaller = 1e-7, 1e-3
 	for decade := -5; decade <= -3; decade++ {
 		rest, large := t.histogram.split(decade)
-		if large.count == 0 || large.maxSize >= tiny || large.maxSize > smaller*cmp.Or(rest.maxSize, tiny) || !inRange(large.maxSize) {
+		if large.count == 0 || large.maxSize >= tiny || large.maxSize > smaller*cmp.Or(rest.maxSize, tiny) || !phrase.InRange(large.maxSize) {
 			continue
 		}
 		// With no larger values to go by, only a change of sign tells noise from small units.
@@ -39,7 +40,7 @@ func (t *totals) aboutTinyValues() (sentence string, holds bool) {
 			sentence += " (" + strings.Join(labels, ", ") + ")"
 		}
 		if rest.count > 0 {
-			sentence += "; the rest agree to " + relative(roundedUp(rest.maxRel, 1))
+			sentence += "; the rest agree to " + phrase.Relative(phrase.RoundedUp(rest.maxRel, 1))
 		}
 		return sentence, true
 	}
@@ -50,13 +51,13 @@ func (t *totals) aboutTinyValues() (sentence string, holds bool) {
 func (t *totals) story() []string {
 	results, aside := t.columns.results()
 	if len(results) == 0 {
-		return slices.Concat([]string{"All look like " + listed(aside)}, t.aboutCounts())
+		return slices.Concat([]string{"All look like " + phrase.Listed(aside)}, t.aboutCounts())
 	}
 	first, worst := firstToPart(results), slices.MaxFunc(results, byMaxRel)
 	course := "the first is " + pairAt(t.lead())
 	if first.grows() {
 		course = fmt.Sprintf("the error in %s grows from %s on line %s to %s on line %s", first.label,
-			relative(first.failing.first.rel), finding.Count(first.failing.first.line), first.reached(), finding.Count(first.failing.maxRel.line))
+			phrase.Relative(first.failing.first.rel), finding.Count(first.failing.first.line), first.reached(), finding.Count(first.failing.maxRel.line))
 	}
 	top := worst.failing.maxRel
 	switch _, large := t.histogram.split(int(decadeOf(top.rel)) + lowestDecade - 3); {
@@ -69,7 +70,7 @@ func (t *totals) story() []string {
 		course += fmt.Sprintf("; the worst is %s, in %s", worst.reached(), place(worst.label, top.line))
 	}
 	if aside != nil {
-		course = listed(aside) + " aside, " + course
+		course = phrase.Listed(aside) + " aside, " + course
 	}
 	return slices.Concat([]string{capitalised(course)}, t.aboutEnding(results, top.rel), t.aboutCounts())
 }
@@ -115,9 +116,9 @@ func (c *namedColumn) grows() bool {
 func (c *namedColumn) reached() string {
 	worst := c.failing.maxRel
 	if worst.rel > 0.01 && worst.abs < 1e-6 {
-		return fmt.Sprintf("%s (abs %s)", relative(worst.rel), absolute(worst.abs))
+		return fmt.Sprintf("%s (abs %s)", phrase.Relative(worst.rel), absolute(worst.abs))
 	}
-	return relative(worst.rel)
+	return phrase.Relative(worst.rel)
 }
 
 // aboutCounts gives the size of the counts that were set aside, since a count may be a result after all.
@@ -127,7 +128,7 @@ func (t *totals) aboutCounts() []string {
 		return nil
 	}
 	worst := slices.MaxFunc(counts, byMaxRel)
-	return []string{fmt.Sprintf("Counts differ by up to %s (%s)", relative(worst.failing.maxRel.rel), worst.label)}
+	return []string{fmt.Sprintf("Counts differ by up to %s (%s)", phrase.Relative(worst.failing.maxRel.rel), worst.label)}
 }
 
 // aboutEnding says so where the values after the last large error agree far
@@ -161,5 +162,5 @@ func (t *totals) aboutEnding(results []*namedColumn, worst float64) []string {
 			opening = c.label + " is equal again by line " + finding.Count(c.lastSeen) + ", and from"
 		}
 	}
-	return []string{fmt.Sprintf("%s line %s on, %s agree to %s", opening, finding.Count(line), subject, relative(roundedUp(rel, 1)))}
+	return []string{fmt.Sprintf("%s line %s on, %s agree to %s", opening, finding.Count(line), subject, phrase.Relative(phrase.RoundedUp(rel, 1)))}
 }

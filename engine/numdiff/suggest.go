@@ -15,6 +15,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine"
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 	"github.com/ulpscope/ulpscope/engine/internal/rulebook"
 	"github.com/ulpscope/ulpscope/engine/internal/suggest"
 )
@@ -94,7 +95,7 @@ func (t *totals) looksReal(why map[string]string) []string {
 	for _, c := range t.columns.figures() {
 		if c.Failing > 0 {
 			columns = append(columns, fmt.Sprintf("%s, in %s: %s.", c.Label, finding.Plural(c.Failing, "place"),
-				cmp.Or(why[c.Label], "up to "+relative(float64(c.MaxRel))+", on line "+finding.Count(c.WorstLine))))
+				cmp.Or(why[c.Label], "up to "+phrase.Relative(float64(c.MaxRel))+", on line "+finding.Count(c.WorstLine))))
 		}
 	}
 	return append(remaining, suggest.Abridge(columns, "column")...)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/decades"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 )
 
 func numeric(names ...string) []finding.Column {
@@ -17,7 +18,7 @@ func numeric(names ...string) []finding.Column {
 	return columns
 }
 
-func errorCell(x finding.Float) string { return measured(float64(x), 2) }
+func errorCell(x finding.Float) string { return phrase.Measured(float64(x), 2) }
 
 func worstTable(f *Figures) finding.Table {
 	table := finding.Table{

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 )
 
 // allowedCause is no fault by IEEE 754. It gets into an audit's diagnoses only beside
@@ -92,7 +93,7 @@ func (t trait) clause() string {
 	if len(t.functions) <= 2 && !strings.Contains(t.gist, "mulAdd") {
 		where = t.functions
 	}
-	clause := t.gist + " in " + listed(where, "and")
+	clause := t.gist + " in " + phrase.Listed(where)
 	if t.breaches {
 		clause += " (against the rules)"
 	}

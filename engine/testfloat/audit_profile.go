@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 )
 
@@ -168,9 +169,9 @@ func (c conventionCount) name() string {
 	case c.seen == 0:
 		return ""
 	case best == c.seen:
-		return listed(names, "or")
+		return phrase.Joined(names, "or")
 	case 10*best >= 9*c.seen:
-		return "mostly " + listed(names, "or")
+		return "mostly " + phrase.Joined(names, "or")
 	}
 	return "other"
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
 )
 
@@ -145,7 +146,7 @@ func (s skippedFiles) mention(f *finding.Finding) {
 		names = append(names, finding.Count(more)+" more")
 	}
 	f.Headline += fmt.Sprintf(" %s %s skipped.", finding.Plural(s.Count, "other file"), agree(s.Count, "was", "were"))
-	f.Evidence.Notes = append(f.Evidence.Notes, fmt.Sprintf("Skipped, as not vectors by name or by content: %s. Name a file to have it checked.", listed(names, "and")))
+	f.Evidence.Notes = append(f.Evidence.Notes, fmt.Sprintf("Skipped, as not vectors by name or by content: %s. Name a file to have it checked.", phrase.Listed(names)))
 }
 
 func hasVectorExtension(name string) bool { return filepath.Ext(uncompressedName(name)) == ".tv" }

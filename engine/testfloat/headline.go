@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 )
 
 func (f Figures) headline() string {
@@ -138,7 +139,7 @@ func causesSentence(failing []File) string {
 		}
 	}
 	causes := gistsOf(failing)
-	named := listed(causes, "and")
+	named := phrase.Listed(causes)
 	if len(causes) > 3 {
 		named = fmt.Sprintf("%d kinds of fault, chiefly %s", len(causes), causes[0])
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 	"github.com/ulpscope/ulpscope/engine/softfloat"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
 )
@@ -129,7 +130,7 @@ func someOf(words []string, n int, conjunction string) string {
 	if len(words) > n+1 {
 		words = append(words[:n:n], fmt.Sprintf("%d others", len(words)-n))
 	}
-	return listed(words, conjunction)
+	return phrase.Joined(words, conjunction)
 }
 
 // Recognise reports whether an input that was given with no command holds vectors.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/command"
+	"github.com/ulpscope/ulpscope/engine/internal/phrase"
 	"github.com/ulpscope/ulpscope/engine/internal/shard"
 	"github.com/ulpscope/ulpscope/engine/testfloat/internal/vector"
 )
@@ -149,7 +150,7 @@ func (o SpecOptions) settings() (vector.Settings, error) {
 
 func unknownFunction(name string) error {
 	if like := vector.Resembling(name); len(like) > 0 && len(like) <= 6 {
-		return fmt.Errorf("TestFloat has no function %q (did you mean %s?)", name, listed(like, "or"))
+		return fmt.Errorf("TestFloat has no function %q (did you mean %s?)", name, phrase.Joined(like, "or"))
 	}
 	return fmt.Errorf("TestFloat has no function %q; its names go like f32_add, f64_mulAdd and extF80_to_ui64", name)
 }
@@ -190,12 +191,4 @@ func parseTimeout(on, timeout string) (time.Duration, error) {
 		return 0, fmt.Errorf("--timeout takes a time such as 90s or 10m, not %q", timeout)
 	}
 	return limit, nil
-}
-
-// listed joins words as a sentence does: "a, b or c".
-func listed(words []string, conjunction string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
 }
