@@ -17,8 +17,8 @@ import (
 
 // The IDs of the evidence that the diff of texts doesn't have.
 const (
-	ArraysTable = "arrays"
-	MapChart    = "map"
+	arraysTableID = "arrays"
+	mapChartID    = "map"
 )
 
 func (c *comparison) evidence(f *Figures) finding.Evidence {
@@ -224,7 +224,7 @@ func (a *Array) Holding() string {
 func arraysTable(f *Figures) finding.Table {
 	const most, essential = 200, 12
 	table := finding.Table{
-		ID: ArraysTable, Title: "Arrays", Columns: columns(3, "name", "result", "holds", "differ", "fail", "max rel", "ULPs"),
+		ID: arraysTableID, Title: "Arrays", Columns: columns(3, "name", "result", "holds", "differ", "fail", "max rel", "ULPs"),
 		Omitted: f.Omitted + int64(max(0, len(f.Arrays)-most)),
 	}
 	for _, a := range f.Arrays[:min(len(f.Arrays), most)] {
@@ -252,7 +252,7 @@ func mapChart(a *Array) finding.Chart {
 	const mostRows, mostColumns = 8, 64
 	m := a.Map
 	chart := finding.Chart{
-		ID: MapChart, Title: "Relative error over " + cmp.Or(a.Name, "the array"), Kind: finding.Heat,
+		ID: mapChartID, Title: "Relative error over " + cmp.Or(a.Name, "the array"), Kind: finding.Heat,
 		X: finding.Axis{Label: "index on axis " + strconv.Itoa(m.ColumnAxis)}, Y: finding.Axis{Label: "relative error", Log: true},
 	}
 	if m.RowAxis >= 0 {

@@ -82,7 +82,7 @@ type Stored struct {
 func store(g given, format ieee.Format) Stored {
 	v := g.in(format)
 	s := Stored{
-		Value: v, Bits: Hex(v),
+		Value: v, Bits: hexBits(v),
 		Sign: v.Sign(), Exponent: v.Exponent(), Fraction: v.Fraction(), Class: v.Class().String(),
 		Shortest: v.String(), Exact: v.Exact(), HexFloat: strconv.FormatFloat(v.Float64(), 'x', -1, 64),
 		Rounding: Exact, ULP: finding.Float(v.ULP()),
@@ -119,11 +119,11 @@ func (s *Stored) measureRounding(exact *big.Rat) {
 	}
 }
 
-// Hex is the bit pattern of v, with a digit for every four bits: 0x3f800000.
-func Hex(v ieee.Value) string { return fmt.Sprintf("0x%0*x", v.Format.Width()/4, v.Bits) }
+// hexBits is the bit pattern of v, with a digit for every four bits: 0x3f800000.
+func hexBits(v ieee.Value) string { return fmt.Sprintf("0x%0*x", v.Format.Width()/4, v.Bits) }
 
 // Power is the power of two that the exponent field of a finite value stands for.
 func (s Stored) Power() int { return max(int(s.Exponent), 1) - s.Value.Format.Bias() }
 
-// Significand is the fraction field of a finite value with its hidden bit: at least 0 and below 2.
-func (s Stored) Significand() float64 { return math.Ldexp(math.Abs(s.Value.Float64()), -s.Power()) }
+// significand is the fraction field of a finite value with its hidden bit: at least 0 and below 2.
+func (s Stored) significand() float64 { return math.Ldexp(math.Abs(s.Value.Float64()), -s.Power()) }

@@ -162,7 +162,7 @@ func TestStoredValuesAgreeWithExactArithmetic(t *testing.T) {
 			if want := []Rounding{Down, Exact, Up}[stored.Cmp(given)+1]; s.Rounding != want && stored.Sign() != 0 || math.Abs(float64(s.ErrorULPs)) > 0.5 {
 				t.Fatalf("%s in %s: %s by %v ULP, want %s by at most half", text, view.Format, s.Rounding, s.ErrorULPs, want)
 			}
-			if math.Ldexp(s.Significand(), s.Power()) != math.Abs(s.Value.Float64()) || s.Significand() >= 2 {
+			if math.Ldexp(s.significand(), s.Power()) != math.Abs(s.Value.Float64()) || s.significand() >= 2 {
 				t.Fatalf("%s is not %s", s.Meaning(), s.Exact)
 			}
 		}

@@ -33,9 +33,9 @@ func (s Stored) Meaning() string {
 	}
 	// Enough digits to tell any two significands of the format apart.
 	places := int(math.Ceil(float64(s.Value.Format.FractionBits()) * math.Log10(2)))
-	significand := strconv.FormatFloat(s.Significand(), 'f', -1, 64)
+	significand := strconv.FormatFloat(s.significand(), 'f', -1, 64)
 	if len(significand) > len("1.")+places {
-		significand = strconv.FormatFloat(s.Significand(), 'f', places, 64)
+		significand = strconv.FormatFloat(s.significand(), 'f', places, 64)
 	}
 	return fmt.Sprintf("%s, %s%s × 2^%d", s.Class, sign, significand, s.Power())
 }

@@ -15,9 +15,9 @@ const (
 	// SeriesTable has a row for each child, and CandidatesTable one for each of the matches.
 	SeriesTable     = "series"
 	CandidatesTable = "candidates"
-	// CostChart is the log-log plot. In a finding with children, it has a line for each of the first eight.
-	CostChart     = "cost"
-	ResidualChart = "residuals"
+	// costChartID is the log-log plot. In a finding with children, it has a line for each of the first eight.
+	costChartID     = "cost"
+	residualChartID = "residuals"
 )
 
 func conclude(all []judged, request finding.Request) (*finding.Finding, error) {
@@ -131,7 +131,7 @@ func (j judged) candidates() finding.Table {
 }
 
 func costChart(unit string) finding.Chart {
-	return finding.Chart{ID: CostChart, Title: "Growth", Kind: finding.Lines, X: finding.Axis{Label: "n", Log: true}, Y: finding.Axis{Label: cmp.Or(unit, "cost"), Log: true}}
+	return finding.Chart{ID: costChartID, Title: "Growth", Kind: finding.Lines, X: finding.Axis{Label: "n", Log: true}, Y: finding.Axis{Label: cmp.Or(unit, "cost"), Log: true}}
 }
 
 func (r Result) measured(name string) finding.Series {
@@ -148,7 +148,7 @@ func (f Figures) Charts(matches ...int) []finding.Chart {
 	costs := costChart(f.Unit)
 	measured := f.measured("measured")
 	residuals := finding.Chart{
-		ID: ResidualChart, Title: "Residuals", Kind: finding.Points, X: costs.X,
+		ID: residualChartID, Title: "Residuals", Kind: finding.Points, X: costs.X,
 		Y: finding.Axis{Label: "% above the curve", Min: -1, Max: 1}, Levels: []finding.Level{{}},
 	}
 	for _, at := range matches {

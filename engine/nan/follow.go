@@ -20,15 +20,6 @@ import (
 // pollInterval is how often logs are looked at. Polling works on network file systems too.
 const pollInterval = 250 * time.Millisecond
 
-// CanFollow reports whether the request's inputs are plain local files.
-func CanFollow(request finding.Request) bool {
-	if request.Kind != Kind {
-		return false
-	}
-	_, err := newFollower(request, requestOptions{})
-	return err == nil && len(request.Inputs) > 0
-}
-
 // Follow calls update with the finding so far, at once and whenever the request's logs
 // grow, until ctx ends. It reads only what was added, and starts afresh if a log shrinks or is
 // replaced. A record is counted once it is known to be whole.

@@ -60,7 +60,7 @@ func TestSources(t *testing.T) {
 func TestFollow(t *testing.T) {
 	path := write(t, "log", "")[0]
 	request, err := NewRequest([]string{path}, Options{Follow: true})
-	if err != nil || !CanFollow(request) {
+	if err != nil {
 		t.Fatal(err)
 	}
 	steps := []struct {
@@ -97,7 +97,7 @@ func TestFollow(t *testing.T) {
 		t.Errorf("following ended with %d steps to go", len(steps))
 	}
 	for _, name := range append(write(t, "log.gz", "\x1f\x8b\x08\x00", "log.zst", "\x28\xb5\x2f\xfd", "wide", "\xff\xfeG\x00"), "-", "host:log") {
-		if CanFollow(finding.Request{Kind: Kind, Inputs: []string{name}}) {
+		if _, err := newFollower(finding.Request{Kind: Kind, Inputs: []string{name}}, requestOptions{}); err == nil {
 			t.Errorf("%s can be followed", name)
 		}
 	}

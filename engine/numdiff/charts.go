@@ -18,7 +18,7 @@ func (t *totals) histogramChart() finding.Chart {
 
 func (t *totals) errorChart(f *Figures) finding.Chart {
 	chart := finding.Chart{
-		ID: ErrorChart, Title: "Error along the file", Kind: finding.Points,
+		ID: errorChartID, Title: "Error along the file", Kind: finding.Points,
 		X: finding.Axis{Label: "line of a", Min: 1, Max: finding.Float(f.LinesA)}, Y: finding.Axis{Label: "largest relative error", Log: true},
 	}
 	tolerated, failing := newSeries(finding.Tolerated), newSeries(finding.Failing)

@@ -6,10 +6,10 @@ import "github.com/ulpscope/ulpscope/engine/finding"
 const (
 	WorstTable      = "worst"
 	ThresholdsTable = "thresholds"
-	ColumnsTable    = "columns"
+	columnsTableID  = "columns"
 	RulesTable      = "rules"
 	HistogramChart  = "histogram"
-	ErrorChart      = "error"
+	errorChartID    = "error"
 )
 
 // Figures are the results of a comparison. Maxima and means run over the

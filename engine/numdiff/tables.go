@@ -52,7 +52,7 @@ func columnsTable(f *Figures) finding.Table {
 	columns := slices.Clone(f.Columns)
 	slices.SortStableFunc(columns, func(x, y Column) int { return cmp.Compare(min(1, y.Failing), min(1, x.Failing)) })
 	table := finding.Table{
-		ID: ColumnsTable, Title: "Columns",
+		ID: columnsTableID, Title: "Columns",
 		Columns: append([]finding.Column{{Name: "label"}}, numeric("differ", "fail", "max abs", "max rel", "first line", "worst line")...),
 		Omitted: int64(max(0, len(columns)-most)),
 	}

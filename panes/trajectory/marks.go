@@ -9,13 +9,11 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/verify"
 	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/marked"
 	"github.com/ulpscope/ulpscope/panes/internal/operation"
 	"github.com/ulpscope/ulpscope/panes/internal/page"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 )
-
-// FirstDescent is the key of a place that stands for the leapfrog steps of a sampler's first differing iteration.
-const FirstDescent = "first-descent"
 
 // addressKind says what sort of place an address is.
 type addressKind string
@@ -168,9 +166,9 @@ func (p *pane) goToKey(key string) {
 		p.row = at.Row
 		p.columns.pin(at.Column)
 	case p.sampler == nil:
-	case key == FirstDescent && p.sampler.FirstDifference == 0:
+	case key == marked.FirstDescent && p.sampler.FirstDifference == 0:
 		p.notify("No bit differs in any iteration.")
-	case key == FirstDescent:
+	case key == marked.FirstDescent:
 		p.descend(p.sampler.FirstDifference)
 	case at.Kind == leapAddress || at.Kind == operationAddress:
 		p.descendThen(at.Iteration, func(d *descent) {

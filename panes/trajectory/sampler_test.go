@@ -7,6 +7,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/panes"
+	"github.com/ulpscope/ulpscope/panes/internal/marked"
 )
 
 func TestEnterDescendsToTheBits(t *testing.T) {
@@ -74,7 +75,7 @@ func TestAnyIterationOpensOnlyWhileLive(t *testing.T) {
 	d = show(t, f, nil, 80, 19)
 	d.Press("G enter")
 	d.Noticed("iteration 4 and 555 only")
-	d.Tell(panes.GoToMsg{Place: finding.Place{Key: FirstDescent}})
+	d.Tell(panes.GoToMsg{Place: finding.Place{Key: marked.FirstDescent}})
 	d.Press("l enter")
 	d.Shows("iteration 555 › step 2 › operation")
 }

@@ -10,11 +10,11 @@ import (
 	"github.com/ulpscope/ulpscope/engine/verify"
 	"github.com/ulpscope/ulpscope/panes"
 	"github.com/ulpscope/ulpscope/panes/internal/list"
+	"github.com/ulpscope/ulpscope/panes/internal/marked"
 	"github.com/ulpscope/ulpscope/panes/internal/page"
 	"github.com/ulpscope/ulpscope/panes/internal/press"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 	"github.com/ulpscope/ulpscope/panes/theme"
-	trajectorypane "github.com/ulpscope/ulpscope/panes/trajectory"
 )
 
 var descend = panes.Bind("d", "first difference", "d")
@@ -44,7 +44,7 @@ func (p *pane) actOnOverview(input tea.Msg) tea.Cmd {
 	case press.Is(input, k.Back):
 		p.search.Pattern = nil
 	case press.Is(input, descend):
-		return p.goTo(finding.Place{Key: trajectory.Kind + keySeparator + trajectorypane.FirstDescent})
+		return p.goTo(finding.Place{Key: trajectory.Kind + keySeparator + marked.FirstDescent})
 	case way != 0:
 		next, found := list.Find(len(p.axes), p.cursor, way, func(i int) bool {
 			return p.axes[i].finding != nil && p.axes[i].finding.Verdict != finding.Pass

@@ -10,11 +10,7 @@ import (
 	"context"
 
 	"github.com/ulpscope/ulpscope/engine/internal/backend"
-	"github.com/ulpscope/ulpscope/engine/internal/ir"
 )
-
-// New is a backend for a program that has only one. Several share a [Code].
-func New(program *ir.Program) backend.Backend { return Compile(program).NewBackend() }
 
 // NewBackend makes a backend that carries out any number of requests, one after another.
 func (c *Code) NewBackend() backend.Backend {

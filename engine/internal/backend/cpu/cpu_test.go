@@ -147,7 +147,7 @@ func TestLeapfrogSteps(t *testing.T) {
 	for _, m := range irtest.Models(70) {
 		for _, variant := range irtest.Variants() {
 			program := m.Graph.Schedule(m.Results, variant)
-			b := New(program)
+			b := Compile(program).NewBackend()
 			requests := trajectory(t, b, m, 5)
 			if err := b.Advance(t.Context(), requests); err != nil {
 				t.Fatal(err)
@@ -171,7 +171,7 @@ func TestLeapfrogSteps(t *testing.T) {
 
 func TestStepsDontAllocateAndCanBeCancelled(t *testing.T) {
 	m := irtest.Models(70)[3]
-	b := New(m.Graph.Schedule(m.Results, ir.Variant{}))
+	b := Compile(m.Graph.Schedule(m.Results, ir.Variant{})).NewBackend()
 	requests := trajectory(t, b, m, backend.MaxSteps)
 	ctx, cancel := context.WithCancel(t.Context())
 	var err error
