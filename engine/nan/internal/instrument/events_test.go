@@ -16,7 +16,8 @@ func TestEventsAndOrder(t *testing.T) {
 	dir := unpack(t, "events")
 	p := build(t, dir, "go run .")
 	r := track(t, p, recorder.Injection{}, RunOptions{})
-	if want := plainGo(t, dir, "run", "."); r.output != want || !r.Succeeded() || !r.Tracked {
+	// A -v in GOFLAGS would put the names of packages among the output.
+	if want := plainGo(t, dir, "run", "-v=false", "."); r.output != want || !r.Succeeded() || !r.Tracked {
 		t.Errorf("%+v: tracked, it printed\n%s\nand plain\n%s", r.Outcome, r.output, want)
 	}
 	got := r.sites()
