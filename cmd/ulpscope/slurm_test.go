@@ -221,6 +221,10 @@ func TestOnSlurm(t *testing.T) {
 
 	vectors := c.expect(0, submit, "3", "vectors", "testfloat", "check", "f32_mul.tv")
 	chains := c.expect(0, submit, "3", "chains", "sample", "m.stan", "-o", "fit")
+	// From one task of a step, with no "--" before the program, into a folder whose name looks like a pattern.
+	c.write("go.mod", "module example.com/p\n\ngo 1.22\n")
+	c.write("main.go", "package main\n\nvar x = 1.5\n\nfunc main() {\n\ty := x * 2\n\tprintln(y+1 > 0)\n}\n")
+	sites := c.expect(0, "srun", "--ntasks=2", "sh", "-c", `[ "$SLURM_PROCID" = 1 ] || "$@"`, "sh", submit, "2", "sites%j", "nan", "fuzz", "go", "run", "main.go")
 	tooMany := c.expect(0, submit, "3", "few", "sample", "m.stan", "--chains", "2")
 	c.expect(1, "srun", "--ntasks=3", "--kill-on-bad-exit=0", "ulpscope", "diff", "a", "b", "-q", "--shard", "auto", "--save", "folders.ulp")
 	c.expectSame(c.expect(1, "ulpscope", "merge", "folders.ulp", "--json"), c.expect(1, "ulpscope", "diff", "a", "b", "--json"), "files", "evidence")
@@ -234,6 +238,9 @@ func TestOnSlurm(t *testing.T) {
 	c.expectJob(chains, 0)
 	c.expectSame(c.expect(0, "ulpscope", "report", "chains/merged.ulp", "--json"),
 		c.expect(0, "ulpscope", "sample", "m.stan", "--json"), "digest", "parameters", "gradients")
+
+	c.expectJob(sites, 1)
+	wantInFile(t, c.path("sites%j/merge.out"), "2 of 2 sites")
 
 	c.expectJob(tooMany, 2)
 	wantInFile(t, c.path("few/merge.out"), "shard 2/3 would have none of the 2 chains")

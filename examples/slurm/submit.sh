@@ -16,8 +16,9 @@ shift 2
 
 # Without -p, so that an earlier run's shards are never taken for this one's.
 mkdir "$folder"
+logs=$(printf '%s\n' "$folder" | sed 's/%/%%/g') # --output takes a pattern
 
-array=$(sbatch --parsable --array="0-$((shards - 1))" --output="$folder/shard-%a.out" "$here/shard.sbatch" "$folder" "$@")
+array=$(sbatch --parsable --array="0-$((shards - 1))" --output="$logs/shard-%a.out" "$here/shard.sbatch" "$folder" "$@")
 
 # Not afterok: the merge must also run when a shard fails or is killed, to say so.
-sbatch --parsable --dependency="afterany:${array%%;*}" --output="$folder/merge.out" "$here/merge.sbatch" "$folder"
+sbatch --parsable --dependency="afterany:${array%%;*}" --output="$logs/merge.out" "$here/merge.sbatch" "$folder"
