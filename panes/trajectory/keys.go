@@ -265,6 +265,7 @@ func (p *pane) actOnTimeline(input tea.Msg) bool {
 func (p *pane) inspect() {
 	if v, ok := p.chosenValue(); ok {
 		subject := operation.Pair(p.columns.all[v.Column].Name+", "+p.stepName(p.current.Step), v.A, v.B)
+		subject.Computed = p.sampler != nil // a file's values were read from decimals
 		if p.figures.Format == "float32" {
 			subject.Format = "f32"
 		}

@@ -2,6 +2,7 @@ package bits
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ulpscope/ulpscope/engine/digits"
 	"github.com/ulpscope/ulpscope/engine/finding"
@@ -31,6 +32,9 @@ func (c canvas) details() []styled.Line {
 		{"Fields", floatinfo.Stored.Meaning},
 		{"Hex", func(s floatinfo.Stored) string { return s.Bits }},
 	} {
+		if row.label == "Rounding" && c.computed && !slices.ContainsFunc(c.view.Stored, isRounded) {
+			continue
+		}
 		d := detail{label: row.label}
 		for _, s := range c.view.Stored {
 			d.cells = append(d.cells, styled.Text(styled.Plain, row.text(s)))
@@ -47,6 +51,8 @@ func (c canvas) details() []styled.Line {
 	return rows
 }
 
+func isRounded(s floatinfo.Stored) bool { return s.Rounding != floatinfo.Exact }
+
 func (c canvas) detailsHeading() []styled.Line {
 	format := c.view.Format
 	if !c.isPair() {
@@ -62,6 +68,9 @@ func (c canvas) detailsHeading() []styled.Line {
 
 func (c canvas) givenDetail() detail {
 	d := detail{label: "Given"}
+	if c.computed {
+		d.label = "Value"
+	}
 	for side, text := range c.figures.Values {
 		var differ digits.Range
 		if c.isPair() {

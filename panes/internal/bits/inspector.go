@@ -4,6 +4,7 @@ package bits
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"charm.land/bubbles/v2/key"
@@ -28,14 +29,18 @@ type Subject struct {
 	Format string
 	// Patterns reads 0x3f800000 as bits, and not as a whole number.
 	Patterns bool
+	// Computed says that Values only name float64 results. How their digits would round is then
+	// of no interest, and would be taken for the rounding of the operation that made them.
+	Computed bool
 }
 
 // Inspector is the widget. Its owner gives it messages and a size.
 type Inspector struct {
-	title   string
-	figures floatinfo.Figures
-	err     error
-	keys    panes.Keys
+	title    string
+	computed bool
+	figures  floatinfo.Figures
+	err      error
+	keys     panes.Keys
 	// shown indexes figures.Formats.
 	shown int
 	// top is the first row on screen, of those under the tabs.
@@ -50,10 +55,28 @@ type Inspector struct {
 
 // New makes an inspector. If a value can't be read, it shows why.
 func New(subject Subject) *Inspector {
-	n := &Inspector{title: subject.Title, keys: panes.CommonKeys()}
-	n.figures, n.err = floatinfo.Inspect(floatinfo.Options{Values: subject.Values, As: subject.Format, NoPatterns: !subject.Patterns})
+	n := &Inspector{title: subject.Title, computed: subject.Computed, keys: panes.CommonKeys()}
+	values := subject.Values
+	if subject.Computed {
+		values = exactly(values)
+	}
+	n.figures, n.err = floatinfo.Inspect(floatinfo.Options{Values: values, As: subject.Format, NoPatterns: !subject.Patterns})
+	if subject.Computed {
+		n.figures.Values = subject.Values
+	}
 	n.Show(n.figures.Format.String())
 	return n
+}
+
+// exactly respells each number as the float64 that it stands for, with nothing left to round.
+func exactly(values []string) []string {
+	exact := slices.Clone(values)
+	for i, text := range values {
+		if x, err := strconv.ParseFloat(text, 64); err == nil {
+			exact[i] = strconv.FormatFloat(x, 'x', -1, 64)
+		}
+	}
+	return exact
 }
 
 // Format is the short name of the format on screen.
@@ -105,7 +128,7 @@ func (n *Inspector) View(width, height int, th theme.Theme) string {
 	if n.err != nil {
 		return styled.Screen(styled.Wrap(pens.Fail, n.err.Error(), width), width, height)
 	}
-	c := canvas{pens: &pens, figures: n.figures, view: n.figures.Formats[n.shown], width: width}
+	c := canvas{pens: &pens, figures: n.figures, view: n.figures.Formats[n.shown], width: width, computed: n.computed}
 	head, tabs := c.head(n.title, height)
 	room := height - len(head)
 	body := c.body(room)

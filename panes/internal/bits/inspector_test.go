@@ -137,3 +137,18 @@ func TestAbridgedNeighboursNeverLookTheSame(t *testing.T) {
 		}
 	})
 }
+
+func TestAComputedValueHasNoRoundingOfItsOwn(t *testing.T) {
+	// The second is the tie between two float32 values, though its shortest digits lie above that.
+	n := New(Subject{Values: []string{"0.1", "1.0000000596046448"}, Format: "f64", Computed: true})
+	if text := screen(n, 80, 19); strings.Contains(text, "Rounding") || !strings.Contains(text, "Value     a 0.1 ") {
+		t.Errorf("as float64:\n%s", text)
+	}
+	n.Show("f32")
+	if text := screen(n, 80, 19); !strings.Contains(text, "Rounding") || !strings.Contains(text, "b 0x3f800000") {
+		t.Errorf("as float32:\n%s", text)
+	}
+	if n := New(Subject{Values: []string{"NaN", "-Inf"}, Format: "f64", Computed: true}); n.err != nil {
+		t.Error(n.err)
+	}
+}

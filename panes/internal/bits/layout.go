@@ -28,6 +28,8 @@ type canvas struct {
 	figures floatinfo.Figures
 	view    floatinfo.View
 	width   int
+	// computed is [Subject.Computed].
+	computed bool
 }
 
 func (c canvas) isPair() bool { return len(c.view.Stored) == 2 }

@@ -29,9 +29,9 @@ func Name(op *probe.Operation) string {
 // Bits is the two results, for the bit inspector.
 func Bits(op *probe.Operation) bits.Subject { return Pair(Name(op), op.A.Value, op.B.Value) }
 
-// Pair is two float64 values, for the bit inspector.
+// Pair is two float64 results, for the bit inspector.
 func Pair(title string, a, b finding.Float) bits.Subject {
-	return bits.Subject{Title: title, Values: []string{page.Exact(a), page.Exact(b)}, Format: "f64"}
+	return bits.Subject{Title: title, Values: []string{page.Exact(a), page.Exact(b)}, Format: "f64", Computed: true}
 }
 
 // Text is an operation for copying.
