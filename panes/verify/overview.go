@@ -28,6 +28,9 @@ const (
 
 func (p *pane) actOnOverview(input tea.Msg) tea.Cmd {
 	k := &p.keys
+	if isInput(input) { // an axis that was waiting for the run's end no longer is
+		p.inside, p.wanted = false, nil
+	}
 	if notice, taken := p.search.Act(input, k, p.find); taken {
 		return notify(notice)
 	}
@@ -159,6 +162,9 @@ func (p *pane) heading(index int) styled.Line {
 // drawOverview puts under the axes as much as fits of the whole's notes, and of the cursor's evidence.
 func (p *pane) drawOverview() []styled.Line {
 	lines, _ := p.drawAxes()
+	if p.running && p.inside {
+		return page.Paragraphs(lines, page.Prose(p.pens.Accent, p.axes[p.cursor].title+" will open at the end of the run.", p.width))
+	}
 	if p.finding == nil {
 		return page.Paragraphs(lines, page.Prose(p.pens.Muted, p.whyNothing(), p.width))
 	}

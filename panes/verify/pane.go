@@ -32,6 +32,8 @@ type pane struct {
 	moved  bool
 	// inside says that the cursor's axis is open.
 	inside bool
+	// wanted is the place that was asked for during a run, to be opened at its end.
+	wanted *finding.Place
 	// waiting is input that came while the open axis's cursor was on its way. What
 	// Escape does depends on where that ends up, so it waits, and so does all after it.
 	waiting []tea.Msg
@@ -120,6 +122,12 @@ func (p *pane) setFinding(f *finding.Finding) tea.Cmd {
 	if !p.moved {
 		p.cursor = p.mostTelling()
 	}
+	if wanted := p.wanted; wanted != nil {
+		p.wanted = nil
+		cmds = append(cmds, p.goTo(*wanted))
+	} else if p.inside {
+		cmds = append(cmds, p.prepare(p.axes[p.cursor]))
+	}
 	return tea.Batch(cmds...)
 }
 
@@ -148,6 +156,9 @@ func (p *pane) prepare(a *axis) tea.Cmd {
 func (p *pane) enter(index int) tea.Cmd {
 	p.cursor, p.moved = index, true
 	switch a := p.axes[index]; {
+	case p.running:
+		p.inside = true
+		return nil
 	case p.finding == nil:
 		return notify(p.whyNothing())
 	case !a.hasResult():
@@ -182,7 +193,11 @@ func (p *pane) goTo(place finding.Place) tea.Cmd {
 	if index < 0 {
 		return nil
 	}
-	if p.cursor, p.moved, p.inside = index, true, false; rest == "" {
+	if p.cursor, p.moved, p.inside, p.wanted = index, true, false, nil; rest == "" {
+		return nil
+	}
+	if p.running {
+		p.inside, p.wanted = true, &place
 		return nil
 	}
 	place.Key = rest

@@ -214,3 +214,21 @@ func TestASessionMayHoldAnything(t *testing.T) {
 		wander(d, random, 80, 19)
 	}
 }
+
+func TestAKeyPressedDuringTheRunTakesEffectAtItsEnd(t *testing.T) {
+	f, source := verified(t)
+	for keys, want := range map[string][2]string{
+		"d":         {"Trajectory will open", "iteration 1 › leapfrog steps"},
+		"G enter":   {"Parity will open", "‹ Parity"},
+		"d esc":     {"The results open", "a cpu · b cpu+f32log"},
+		"g enter j": {"The results open", "a cpu · b cpu+f32log"},
+	} {
+		d := show(t, f, source, 80, 19)
+		d.Tell(panes.StartMsg{})
+		d.Press(keys)
+		d.Shows(want[0])
+		d.Tell(panes.SourceMsg{Source: source}, panes.FindingMsg{Finding: f})
+		d.Flush()
+		d.Shows(want[1])
+	}
+}
