@@ -210,3 +210,12 @@ func TestARerunKeepsTheCursor(t *testing.T) {
 		t.Errorf("got\n%s\nwant\n%s", d.Screen(), before)
 	}
 }
+
+func TestAToleranceIsNamed(t *testing.T) {
+	a, b := lorenz("step", 400, 10, func(int, *[3]float64) {}), lorenz("step", 400, 10, lastBits)
+	f, source, err := trajectory.Compare(t.Context(), a, b, trajectory.Options{Rel: "1e-12"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	show(t, f, source, 80, 19).Shows("─ rel 1e-12 ─", "The first difference outside rel 1e-12, in ")
+}

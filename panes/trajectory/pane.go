@@ -50,6 +50,7 @@ type pane struct {
 	finding   *finding.Finding
 	figures   trajectory.Figures
 	sampler   *verify.SameSeed
+	tolerance string
 	landmarks []landmark
 	marks     []sessions.Mark
 	// handed is the workbench's live source, from which source and descender are made.
@@ -208,6 +209,9 @@ func (p *pane) Rule(width int) string {
 		}
 		if p.columns.differingOnly {
 			status = append(status, "differing columns")
+		}
+		if p.tolerance != "" {
+			status = append(status, p.tolerance)
 		}
 	}
 	return page.ViewRule(&p.pens, p.views(), p.view, status, width)

@@ -43,6 +43,7 @@ func (p *pane) setFinding(f *finding.Finding) {
 		p.send(panes.Complain(err))
 	}
 	p.running, p.finding, p.sampler = false, f, verify.SameSeedOf(f)
+	p.tolerance = toleranceOf(f.Request)
 	p.landmarks = p.findLandmarks()
 	p.home = p.parting()
 	p.closeLayers()
@@ -145,7 +146,11 @@ func (p *pane) findLandmarks() []landmark {
 		all = append(all, onset(f))
 	}
 	if f.FirstStep != nil {
-		all = append(all, landmark{row: f.FirstRow, step: *f.FirstStep, label: "first difference", text: "The first difference, in " + f.FirstColumn + "."})
+		first := landmark{row: f.FirstRow, step: *f.FirstStep, label: "first difference", text: "The first difference, in " + f.FirstColumn + "."}
+		if p.tolerance != "" {
+			first.text = "The first difference outside " + p.tolerance + ", in " + f.FirstColumn + "."
+		}
+		all = append(all, first)
 	}
 	if s := p.sampler; s != nil {
 		if s.FirstDifference > 0 && (f.FirstStep == nil || rowOf(s.FirstDifference) != f.FirstRow) {
@@ -162,6 +167,19 @@ func (p *pane) findLandmarks() []landmark {
 	}
 	slices.SortStableFunc(all, func(a, b landmark) int { return cmp.Compare(a.row, b.row) })
 	return all
+}
+
+// toleranceOf names a request's tolerance as the headline does, or is empty.
+func toleranceOf(request finding.Request) string {
+	options, _ := finding.OptionsOf[trajectory.Options](request) // those that can't be read name none
+	var words []string
+	if options.Abs != "" {
+		words = append(words, "abs "+options.Abs)
+	}
+	if options.Rel != "" {
+		words = append(words, "rel "+options.Rel)
+	}
+	return strings.Join(words, " or ")
 }
 
 func onset(f *trajectory.Figures) landmark {
