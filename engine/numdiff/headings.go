@@ -61,6 +61,8 @@ func (log *headingLog) note(row int, line *numtext.Line) {
 	case line.Words == 0 && len(line.Numbers) > 0:
 	case line.Words == 0: // a rule, such as the one under the names
 		return
+	case last != nil && last.open && bytes.HasPrefix(line.Text, []byte("#")) && isCSVHeading(last.line):
+		return // CmdStan writes comments between the names and the rows
 	case isHeading(line):
 		*log = append(*log, headingChange{row: row, line: line.Text, open: true, joins: last != nil && last.open})
 		return
@@ -95,6 +97,11 @@ func isHeading(line *numtext.Line) bool {
 		}
 	}
 	return len(line.Text) <= maxHeadingLength
+}
+
+// isCSVHeading reports names with commas and no spaces, which no title has.
+func isCSVHeading(line []byte) bool {
+	return bytes.IndexByte(line, ',') >= 0 && bytes.IndexByte(line, ' ') < 0
 }
 
 // after gives the headings in force after the first n changes.

@@ -65,18 +65,20 @@ func TestAdvice(t *testing.T) {
 
 func TestLabels(t *testing.T) {
 	for text, want := range map[string]string{
-		"1 2\n":                                          "column 1|column 2",
-		"Step Temp\n---- ----\n1 2\n":                    "Step|Temp",
-		"Results\n# t x\n[s] [m]\n0 0\n1 2\n":            "t|x",
-		"name,\"mean, m\",theta[1]\nalpha,1,2\n":         "mean, m|theta[1]",
-		"Step, Energy\n 72, En 4.5\n":                    "Step|En",
-		"a b\nthe run took about 5 days in all\n1 2\n":   "column 1|column 2",
-		"DEAL::  ||f|| = 1, p_unit = [ 2 3 ] dt=4ms 5\n": "||f|||p_unit|p_unit #2|dt|dt #2",
-		"Loop time of 0.2 on 4 procs\n":                  "Loop time|Loop time #2",
-		"  \"forces\": [\n 1.5,\n":                       "forces",
-		"   x  y\n0  1.5  2.5\n":                         "column 1|x|y",
-		"Nlocal: 1000 ave 1010 max\n":                    "Nlocal|Nlocal #2",
-		"4000 atoms\n":                                   "atoms",
+		"1 2\n":                                                                "column 1|column 2",
+		"Step Temp\n---- ----\n1 2\n":                                          "Step|Temp",
+		"Results\n# t x\n[s] [m]\n0 0\n1 2\n":                                  "t|x",
+		"name,\"mean, m\",theta[1]\nalpha,1,2\n":                               "mean, m|theta[1]",
+		"Step, Energy\n 72, En 4.5\n":                                          "Step|En",
+		"a b\nthe run took about 5 days in all\n1 2\n":                         "column 1|column 2",
+		"DEAL::  ||f|| = 1, p_unit = [ 2 3 ] dt=4ms 5\n":                       "||f|||p_unit|p_unit #2|dt|dt #2",
+		"Loop time of 0.2 on 4 procs\n":                                        "Loop time|Loop time #2",
+		"  \"forces\": [\n 1.5,\n":                                             "forces",
+		"   x  y\n0  1.5  2.5\n":                                               "column 1|x|y",
+		"Nlocal: 1000 ave 1010 max\n":                                          "Nlocal|Nlocal #2",
+		"lp__,mu\n# Adapted\n# Step size = 0.1\n# Diagonal:\n# 1, 2, 3\n1,2\n": "lp__|mu",
+		"Results, first run\n# t x\n1 2\n":                                     "t|x",
+		"4000 atoms\n":                                                         "atoms",
 	} {
 		rows := compare(t, text, text, numdiff.Options{}).allRows(t)
 		var labels []string
