@@ -33,7 +33,7 @@ func (p *pane) viewHelp() panes.Help {
 		legend("e E", "next, previous "+sought), legend("/ n N", "search, next, previous"), k.line, k.lead,
 		legend("v V", "next, previous view"), tolerance, k.Back,
 	}}}}
-	var own []key.Binding
+	var own, hints []key.Binding
 	switch p.view {
 	case linesView:
 		help.Hints = p.linesHints(legend("e", "next "+sought), tolerance)
@@ -44,6 +44,7 @@ func (p *pane) viewHelp() panes.Help {
 		if p.hasAside() {
 			own[1] = legend("f", "failing, not set aside, all")
 		}
+		hints = []key.Binding{own[0], k.Filter}
 	case columnsView:
 		own = []key.Binding{legend("⏎", "worst line"), k.firstLine, legend("f", "failing or all")}
 	case errorView:
@@ -56,7 +57,10 @@ func (p *pane) viewHelp() panes.Help {
 		own = []key.Binding{legend("j k", "scroll")}
 	}
 	help.Groups = append(help.Groups, panes.KeyGroup{Title: "This view", Bindings: own})
-	help.Hints = append(append([]key.Binding{k.View}, own...), tolerance, k.Back)
+	if hints == nil {
+		hints = own
+	}
+	help.Hints = append(append([]key.Binding{k.View}, hints...), tolerance, k.Back)
 	return help
 }
 

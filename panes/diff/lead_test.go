@@ -106,3 +106,16 @@ func TestScrollingUnderHeadingsIsCheap(t *testing.T) {
 		t.Errorf("a step sends %d bytes", most)
 	}
 }
+
+func TestTheWorstPairsOpenPastThoseSetAside(t *testing.T) {
+	d := browse(t, compare(t, "Energy = 1.5\nElapsed time = 1.0\n", "Energy = 1.6\nElapsed time = 9.0\n", numdiff.Options{}), 80, 19)
+	d.Press("v")
+	d.Shows("─ Energy, line 1 ─", "2 of 2")
+}
+
+func TestCutLabelsKeepTheirNumber(t *testing.T) {
+	const label = "Widths of the processor mesh"
+	d := browse(t, compare(t, label+" 1.5 2.5 3.5\n", label+" 1.6 2.6 3.6\n", numdiff.Options{}), 60, 19)
+	d.Press("v v v")
+	d.Shows("… #2", "… #3")
+}

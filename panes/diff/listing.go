@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -12,6 +13,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/numdiff"
 	"github.com/ulpscope/ulpscope/panes/internal/list"
+	"github.com/ulpscope/ulpscope/panes/internal/page"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 )
 
@@ -25,7 +27,7 @@ type listing struct {
 	placed bool
 }
 
-// entry is what one row of a listing stands for: a pair or a column.
+// entry is what one row of a listing stands for: a pair and its column, or a column.
 type entry struct {
 	place  finding.Place
 	status finding.Status
@@ -61,13 +63,13 @@ func (p *pane) buildWorst() {
 	}
 	var entries []entry
 	var rows [][]string
-	hidden := map[string]bool{}
+	columns := map[string]numdiff.Column{}
 	for _, c := range p.figures.Columns {
-		hidden[c.Label] = p.hideAside && c.Aside != ""
+		columns[c.Label] = c
 	}
 	for _, w := range worst {
-		if status := statusOf(w.Failing); selects(p.filter, status) && !hidden[w.Label] {
-			entries = append(entries, entry{place: placeOf(w), status: status, pair: w})
+		if status, c := statusOf(w.Failing), columns[w.Label]; selects(p.filter, status) && (!p.hideAside || c.Aside == "") {
+			entries = append(entries, entry{place: placeOf(w), status: status, pair: w, column: c})
 			rows = append(rows, []string{" ", strconv.FormatInt(w.LineA, 10), w.Label, w.A, w.B, errorText(w.Abs, 2), errorText(w.Rel, 2)})
 		}
 	}
@@ -81,9 +83,14 @@ func (p *pane) buildWorst() {
 		if (column == aColumn || column == bColumn) && (p.search.Pattern == nil || !p.search.Pattern.MatchString(text)) {
 			return p.drawNumber(e.pair.Difference, e.status, column-aColumn, width)
 		}
-		return p.drawCell(e, column, text)
+		return p.drawCell(e, column, text, width)
 	}
 	p.worst.table, p.worst.entries = table, entries
+	if p.hasAside() && !p.worst.placed && p.worst.cursor.Index == 0 { // start on the pair that the headline calls the worst
+		p.worst.placed = true
+		p.worst.cursor.Index = max(slices.IndexFunc(entries, func(e entry) bool { return e.column.Aside == "" }), 0)
+		p.worst.cursor.Top = p.worst.cursor.Index
+	}
 }
 
 func (p *pane) buildColumns() {
@@ -110,7 +117,9 @@ func (p *pane) buildColumns() {
 		}
 	}
 	table := list.NewTable(columns, rows)
-	table.Paint = func(row, column int, text string, _ int) styled.Line { return p.drawCell(entries[row], column, text) }
+	table.Paint = func(row, column int, text string, width int) styled.Line {
+		return p.drawCell(entries[row], column, text, width)
+	}
 	p.columns.table, p.columns.entries = table, entries
 	if lead := p.figures.Lead; lead != nil && !p.columns.placed {
 		p.columns.placed = true
@@ -126,7 +135,8 @@ func columnName(c numdiff.Column) string {
 	return cmp.Or(c.Label, "(no label)")
 }
 
-func (p *pane) drawCell(e entry, column int, text string) styled.Line {
+func (p *pane) drawCell(e entry, column int, text string, width int) styled.Line {
+	text = cutBeforeIndex(text, width)
 	switch {
 	case column == 0:
 		return p.pens.Glyph(e.status)
@@ -137,6 +147,15 @@ func (p *pane) drawCell(e entry, column int, text string) styled.Line {
 	default:
 		return styled.Text(styled.Plain, text)
 	}
+}
+
+// cutBeforeIndex shortens a label such as "processor grid #2" ahead of the number, which alone tells it from its neighbours.
+func cutBeforeIndex(label string, width int) string {
+	at := strings.LastIndex(label, " #")
+	if at < 0 || styled.Width(label) <= width || width <= 2*len(label[at:]) {
+		return label
+	}
+	return page.Plain([]styled.Line{styled.Text(styled.Plain, label[:at]).Cut(width - len(label[at:]))}) + label[at:]
 }
 
 func (p *pane) drawListing(height int) []styled.Line {

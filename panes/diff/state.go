@@ -74,6 +74,7 @@ func (p *pane) restore(encoded json.RawMessage) {
 		p.lines.arrangement = s.Arrangement
 	}
 	p.worst.cursor.Index, p.columns.cursor.Index = max(s.Worst, 0), max(s.Column, 0)
+	p.worst.placed = s.Worst > 0 || s.View == worstView
 	p.columns.placed, p.hideAside = s.Column > 0 || s.View == columnsView, s.HideAside
 	p.profile.index, p.profile.absolute = max(s.Stretch, 0), s.Absolute
 	if s.Cursor != nil {
