@@ -80,7 +80,11 @@ func (m *model) paneHints(pane []key.Binding, room int) []key.Binding {
 	k.anotherWay.SetHelp("C", strings.ToLower(next.Title))
 	k.anotherWay.SetEnabled(hasNext && m.hub.role == owner)
 	pane = slices.DeleteFunc(slices.Clone(pane), disabled)
-	own := slices.DeleteFunc([]key.Binding{k.mark, k.anotherWay, k.save, k.export, k.annotate, k.copy, k.tabs, k.details}, disabled)
+	own := []key.Binding{k.mark, k.anotherWay, k.save, k.export, k.annotate}
+	if len(m.marks) > 0 { // marking has been found, and what to do with the marks comes next
+		own = []key.Binding{k.export, k.anotherWay, k.save, k.mark, k.annotate}
+	}
+	own = slices.DeleteFunc(append(own, k.copy, k.tabs, k.details), disabled)
 	for width := widget.HintsWidth(slices.Concat(pane, own)); len(own) > 0 && width > room; {
 		giver := &own
 		if len(pane) > paneKeeps && len(own) <= max(ownKeeps, len(pane)-paneKeeps) {

@@ -106,13 +106,13 @@ func (l *markList) view() []string {
 		}
 		return widget.Hang(" ", text, m.theme.Muted, m.width-1)
 	}
-	placeWidth := 0
+	placeWidth, noteWidth := 0, 0
 	for _, mark := range m.marks {
-		placeWidth = max(placeWidth, widget.Width(placeName(mark.Place)))
+		placeWidth, noteWidth = max(placeWidth, widget.Width(placeName(mark.Place))), max(noteWidth, widget.Width(mark.Note))
 	}
 	l.follow()
 	lines := l.picker.View(m.theme, len(m.marks), l.rows(), func(i int) string {
-		return l.row(m.marks[i], min(placeWidth, max(m.width/3, 12)))
+		return l.row(m.marks[i], min(placeWidth, max(m.width/3, 12, m.width*2/3-noteWidth)))
 	})
 	l.chosen = m.marks[l.picker.Cursor].ID
 	return append(lines, l.inFull(m.marks[l.picker.Cursor])...)

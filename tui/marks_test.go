@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	tea "charm.land/bubbletea/v2"
+
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/panes"
 	"github.com/ulpscope/ulpscope/sessions"
@@ -131,4 +133,10 @@ func TestDefaultNames(t *testing.T) {
 			t.Errorf("%q is named %q, want %q", inputs, got, want)
 		}
 	}
+}
+
+func TestTheFooterOffersExportOnceThereAreMarks(t *testing.T) {
+	s := newLab(t).run(request("")).settle()
+	s.send(tea.WindowSizeMsg{Width: 60, Height: 24})
+	s.expect("m mark").press("m").settle().press("j").expect("x export")
 }

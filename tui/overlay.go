@@ -61,7 +61,9 @@ func (p *page) update(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-func (p *page) view() []string { return p.pager.View(p.m.theme, p.lines(), p.m.bodyHeight()) }
+func (p *page) view() []string {
+	return p.pager.View(p.m.theme, p.lines(), p.m.width, p.m.bodyHeight())
+}
 
 func (p *page) hints() []key.Binding {
 	if len(p.lines()) <= p.m.bodyHeight() {

@@ -74,11 +74,11 @@ func (p *reportPane) render() tea.Cmd {
 	var text strings.Builder
 	session := &sessions.Session{Entries: []sessions.Entry{{Finding: p.finding}}}
 	width := max(p.size.Width-1, 2)
-	if err := report.Write(&text, report.Text, session, report.Options{Width: width, Color: p.theme.Color, Full: true}); err != nil {
+	if err := report.Write(&text, report.Text, session, report.Options{Width: width, Color: p.theme.Color, Full: true, Headless: true}); err != nil {
 		return panes.Complain(err)
 	}
 	// The report never cuts a value, so what is too long for the screen is wrapped.
-	p.lines, p.match = strings.Split(ansi.Hardwrap(strings.TrimRight(text.String(), "\n"), width, true), "\n"), -1
+	p.lines, p.match = strings.Split(ansi.Hardwrap(strings.Trim(text.String(), "\n"), width, true), "\n"), -1
 	return nil
 }
 
@@ -108,7 +108,7 @@ func (p *reportPane) View() string {
 		}
 		lines[i] = " " + line
 	}
-	return strings.Join(p.pager.View(p.theme, lines, p.size.Height), "\n")
+	return strings.Join(p.pager.View(p.theme, lines, p.size.Width, p.size.Height), "\n")
 }
 
 func (p *reportPane) Help() panes.Help {

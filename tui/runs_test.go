@@ -130,3 +130,7 @@ func TestMouse(t *testing.T) {
 		t.Error("M didn't switch the mouse off")
 	}
 }
+
+func TestTheTabListCountsRunsApart(t *testing.T) {
+	newLab(t).run(request(""), request("wait")).await("1 Same ✗").press("T").expect("Tabs: 1 fail, 1 running")
+}

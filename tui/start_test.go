@@ -198,3 +198,15 @@ func TestStartScreenAndFormFitAnyScreen(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeThatIsSettlingTakesNoLineFromThePane(t *testing.T) {
+	l := newLab(t)
+	s := l.openWithMore(Options{Open: []string{"a.log", "b.log"}, Watch: true}).await("source=one+two").settle()
+	s.send(tea.WindowSizeMsg{Width: 20, Height: 24}) // the headline takes two lines
+	size := s.m.tab().size
+	l.write("b.log", "three\n")
+	s.await("The inputs are").await("one+three").settle()
+	if s.m.tab().size != size {
+		t.Errorf("the pane went from %v to %v", size, s.m.tab().size)
+	}
+}

@@ -30,15 +30,22 @@ func newTabList(m *model) *tabList {
 }
 
 func (l *tabList) title() string {
-	counts := map[int]int64{}
+	counts, running := map[int]int64{}, int64(0)
 	for _, t := range l.m.tabs {
-		counts[t.current().Verdict.ExitStatus()]++
+		if t.running {
+			running++
+		} else {
+			counts[t.current().Verdict.ExitStatus()]++
+		}
 	}
 	title, separator := "Tabs", ": "
 	for _, verdict := range []finding.Verdict{finding.Trouble, finding.Fail, finding.Inconclusive, finding.Pass} {
 		if count := counts[verdict.ExitStatus()]; count > 0 {
 			title, separator = title+separator+finding.Count(count)+" "+string(verdict), ", "
 		}
+	}
+	if running > 0 {
+		title += separator + finding.Count(running) + " running"
 	}
 	return title
 }

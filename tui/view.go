@@ -58,7 +58,7 @@ func (m *model) body() []string {
 	case t == nil:
 		return nil
 	case t.front() == nil:
-		return t.page.View(m.theme, m.details(), m.bodyHeight())
+		return t.page.View(m.theme, m.details(), m.width, m.bodyHeight())
 	default:
 		return strings.Split(t.pane.View(), "\n")
 	}
@@ -72,6 +72,9 @@ func (m *model) verdictHeight(t *tab) int {
 		return 1
 	}
 	lines := max(t.verdictLines, len(m.wrappedVerdict(t))+len(m.status(t)))
+	if t.watch.changing { // that status soon passes, so it borrows the headline's last line
+		lines = max(t.verdictLines, 2)
+	}
 	if t.running && t.progress.Done > 0 {
 		lines = max(lines, min(2, 1+usualHeadline/m.width))
 	}

@@ -55,7 +55,7 @@ func verifyFields(earlier finding.Request) []panes.Field {
 	s := options.Sampling
 	return []panes.Field{
 		modelField:    {Label: "Model", Value: program, Hint: "a Stan program", File: true, Choices: modelChoices},
-		dataField:     {Label: "Data", Value: data, Hint: "CmdStan's JSON; if empty, the data beside the model", File: true, Choices: dataChoices},
+		dataField:     {Label: "Data", Value: data, Hint: "CmdStan's JSON, if the model has data", File: true, Choices: dataChoices},
 		backendAField: {Label: "Backend a", Value: a, Hint: backend, Choices: backendChoices},
 		backendBField: {Label: "Backend b", Value: b, Hint: backend, Choices: backendChoices},
 		chainsField:   {Label: "Chains", Value: strconv.Itoa(s.Chains), Hint: "on each backend"},

@@ -52,6 +52,8 @@ type Options struct {
 	// Descriptive is for a finding that describes and doesn't judge: all its
 	// evidence is printed, with no verdict.
 	Descriptive bool
+	// Headless leaves out the verdict and the headline, for a screen that shows them already.
+	Headless bool
 	// Protected are more files that [WriteFile] must take for inputs: see [sessions.Store.InputPaths].
 	Protected []string
 }

@@ -62,7 +62,9 @@ func renderText(d *document, options Options) []byte {
 	if only != nil {
 		headline = only.Headline
 	}
-	t.headline(d.Verdict, headline)
+	if !options.Headless {
+		t.headline(d.Verdict, headline)
+	}
 	t.warnings(d.Warnings)
 	if only != nil {
 		t.marks(d.Marks, false)
@@ -74,7 +76,7 @@ func renderText(d *document, options Options) []byte {
 	}
 	t.footer()
 	// A terminal and a CI log show the end, by when the top has scrolled away.
-	if t.lines > screenLines && !options.Descriptive {
+	if t.lines > screenLines && !options.Descriptive && !options.Headless {
 		t.gap()
 		t.headline(d.Verdict, headline)
 	}

@@ -3,6 +3,8 @@
 package page
 
 import (
+	"strings"
+
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/panes/internal/styled"
 	"github.com/ulpscope/ulpscope/panes/theme"
@@ -89,11 +91,9 @@ func Mark(pens *styled.Pens, mark *sessions.Mark, width int) []styled.Line {
 	if mark.Place.Label != "" {
 		text = mark.Place.Label + ": " + text
 	}
-	if mark.Outdated != "" {
-		text = "(" + mark.Outdated + ") " + text
-	}
-	if mark.Author != "" {
-		text += " (" + mark.Author + ")"
+	// The note comes first, since a pane may have only a line for it.
+	if about := strings.Trim(mark.Author+", "+mark.Outdated, ", "); about != "" {
+		text += " (" + about + ")"
 	}
 	return Prose(pens.Mark, theme.MarkGlyph+" "+text, width)
 }

@@ -1,6 +1,8 @@
 package widget
 
 import (
+	"strings"
+
 	"math"
 
 	"charm.land/bubbles/v2/key"
@@ -52,14 +54,14 @@ func (p *Pager) Update(msg tea.Msg, count, height int) {
 
 func (p *Pager) clamped(count, height int) int { return max(0, min(p.Top, count-height)) }
 
-// View is the visible lines. The last says how many more follow, if any do.
-func (p *Pager) View(t theme.Theme, lines []string, height int) []string {
+// View is the visible lines. The last says how many more follow, if any do, as in a pane.
+func (p *Pager) View(t theme.Theme, lines []string, width, height int) []string {
 	rest := lines[p.clamped(len(lines), height):]
 	if len(rest) <= height || height < 3 {
 		return rest
 	}
-	more := theme.FoldGlyph + " " + finding.Plural(int64(len(rest)-height+1), "more line")
-	return append(rest[:height-1:height-1], " "+t.Muted.Render(more))
+	more := " " + t.Muted.Render("↓ "+finding.Plural(int64(len(rest)-height+1), "more line")) + " " + t.Rule.Render("─")
+	return append(rest[:height-1:height-1], Cut(t.Rule.Render(strings.Repeat("─", max(width-Width(more), 0)))+more, width))
 }
 
 // Picker is the cursor in a list that may be longer than its window.
