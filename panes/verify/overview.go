@@ -147,6 +147,8 @@ func (p *pane) heading(index int) styled.Line {
 	glyph, verdict := styled.Text(p.pens.Muted, theme.FoldGlyph), styled.Line{}
 	if result := p.resultOf(a); result != nil {
 		glyph, verdict = page.Verdict(&p.pens, result.Verdict), styled.Text(p.pens.Muted, string(result.Verdict)).Space(1)
+	} else if !p.running {
+		glyph = styled.Text(p.pens.Muted, "–")
 	}
 	line := glyph.Space(1).Join(page.Highlight(&p.pens, p.pens.Strong, a.title, p.search.Pattern).Fit(titleWidth)).Add(p.pens.Muted, a.question)
 	if len(a.marksMsg(p.marks).Marks) > 0 {

@@ -232,3 +232,12 @@ func TestAKeyPressedDuringTheRunTakesEffectAtItsEnd(t *testing.T) {
 		d.Shows(want[1])
 	}
 }
+
+func TestNoAxisLooksBusyAfterACancelledRun(t *testing.T) {
+	f, source := verified(t)
+	d := show(t, f, source, 80, 19)
+	d.Tell(panes.StartMsg{})
+	d.Shows("⋯ Parity")
+	d.Tell(panes.StopMsg{})
+	d.Shows("– Parity", "did not finish")
+}
