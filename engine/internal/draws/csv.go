@@ -160,7 +160,7 @@ func (r *csvReader) row(line string) error {
 	}
 	if len(r.fields) != len(t.columns) {
 		return r.errorAt(r.line, "the row has %s and the header has %d; %s",
-			finding.Plural(len(r.fields), "field"), len(t.columns), r.advice("the file may be cut short or damaged"))
+			finding.Plural(len(r.fields), "field"), len(t.columns), r.advice("the file may be damaged, or be a log, which trajectory and diff can read"))
 	}
 	if t.isPadding(r.fields) {
 		return nil

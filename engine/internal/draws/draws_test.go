@@ -175,6 +175,7 @@ func TestBadInputIsNamedByLine(t *testing.T) {
 		{`f1:4: b is "2\x1b", which is not a number`, "a,b\n\n1,2\n1,2\x1b\n"},
 		{`f1:3: a is "#NUM!", which is not a number; correct it`, "a,b\n1,2\n#NUM!,2\n"},
 		{"f1:2: the row has 3 fields and the header has 2; a table needs one line of names", "a,b\n1,2,3\n"},
+		{"f1:3: the row has 5 fields and the header has 2; the file may be damaged, or be a log", "a b\n1 2\nLoop time of 0.3 s\n"},
 		{`f1:2: a is "about 1", which is not a number`, "a,b\nabout 1,2\n3,4\n"},
 		{`f1:3: a is "oops", which is not a number`, "a,b\n1,2\noops,4\n"},
 		{`f1:2: a is "#NUM!"`, "a,b\n#NUM!,2\n#NUM!,4\n"},
