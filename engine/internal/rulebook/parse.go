@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 )
@@ -115,6 +116,10 @@ func statementsOf(text []byte) ([]statement, error) {
 	offset := len(text)
 	if mistake, ok := errors.AsType[*unstable.ParserError](err); ok && len(mistake.Highlight) > 0 {
 		offset = cap(text) - cap(mistake.Highlight)
+	}
+	// The parser would name only the first byte of a curly quote or a no-break space.
+	if r, size := utf8.DecodeRune(text[min(offset, len(text)):]); size > 1 {
+		return all, &Mistake{lineAt(offset), fmt.Errorf("this is not TOML: %#U can stand only within quotes; type plain spaces and quotes", r)}
 	}
 	advice := ""
 	if strings.Contains(err.Error(), "escape") {
