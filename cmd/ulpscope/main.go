@@ -17,12 +17,13 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/memory"
 )
 
 func main() {
 	// A closed pipe then gives an error, so the exit status can still be the verdict.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	os.Exit(run(withinMemory(untilSignalled()), commandLine(os.Args), streams{os.Stdin, os.Stdout, os.Stderr}))
+	os.Exit(run(memory.Within(untilSignalled()), commandLine(os.Args), streams{os.Stdin, os.Stdout, os.Stderr}))
 }
 
 // streams are the standard streams of one invocation.

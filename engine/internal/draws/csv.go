@@ -11,6 +11,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/lines"
+	"github.com/ulpscope/ulpscope/engine/internal/numtext"
 )
 
 // csvReader reads one table, or several of CmdStan's one after another.
@@ -87,9 +88,9 @@ func (s source) readCSV(text io.Reader) error {
 func (r *csvReader) take(line string, unended bool) error {
 	comment, isComment := strings.CutPrefix(strings.TrimSpace(line), "#")
 	switch {
-	case isComment && r.table != nil && isSpreadsheetError(comment):
+	case isComment && r.table != nil && numtext.StartsWithSpreadsheetError(line):
 		return r.row(line)
-	case isComment && len(r.held) > 0 && isSpreadsheetError(comment):
+	case isComment && len(r.held) > 0 && numtext.StartsWithSpreadsheetError(line):
 		return r.hold(line)
 	case isComment && r.table != nil && strings.TrimSpace(comment) == adaptationEnd:
 		r.table.adapted, r.table.chains, r.table.byID = true, nil, map[string]*growing{}
@@ -113,6 +114,9 @@ func (r *csvReader) take(line string, unended bool) error {
 func (r *csvReader) openTable(header string) error {
 	if r.table != nil && header == r.table.header && r.table.chainAt >= 0 {
 		return nil // the rows say which chain they are in
+	}
+	if strings.HasPrefix(strings.TrimSpace(header), "[{") {
+		return r.errorAt(r.line, "this is JSON, with other text above it; remove that text")
 	}
 	if err := r.closeTable(); err != nil {
 		return err
@@ -197,7 +201,7 @@ func (r *csvReader) row(line string) error {
 		}
 	}
 	t.rows++
-	return nil
+	return r.affordDraws(t.rows)
 }
 
 // advice suspects the table's shape, and not the row, if the very first row is wrong.

@@ -18,6 +18,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/internal/lines"
 	"github.com/ulpscope/ulpscope/engine/internal/shard"
+	"github.com/ulpscope/ulpscope/engine/memory"
 )
 
 // load reads texts as the streams f1, f2 and so on.
@@ -133,6 +134,7 @@ func TestOddButSoundTables(t *testing.T) {
 		stanTop + stanHeader + "0,0,1,2\n0,0,3,4.12":                   "[mu t[1,2]] [[1] [2]]",
 		stanTop + "# save_warmup = 1\n" + stanHeader + "0,0,1,2\n":     "[mu t[1,2]] [[] []]",
 		"x.1,energy,\"('theta', 'Choate')\",y[1]\n1,2,3,4,,\n":         "[x.1 energy theta[Choate] y[1]] [[1] [2] [3] [4]]",
+		`[{"x\"]": [NaN, Infinity, -Infinity]}]`:                       `[x"]] [[NaN +Inf -Inf]]`,
 		`[{"x": ["NaN", null, "-Inf"], "lp__": [1, 2, 3]}, {"x": []}]`: "[x] [[NaN NaN -Inf]] [[]]",
 	} {
 		if set, err := load(t, text); err != nil || set.sketch() != want {
@@ -190,6 +192,12 @@ func TestBadInputIsNamedByLine(t *testing.T) {
 		{"f2 has the parameter b and f1 doesn't", "a\n", "a,b\n"},
 		{"f1:2: unexpected end of JSON input", posteriordb[:len(posteriordb)-5]},
 		{"f1:1: this is not an array", `{"N": 3}`},
+		{"f1:2: this is JSON, with other text above it", "// run 7\n" + `[{"x": [1, 2]}]`},
+		{"f1:2: there is text after the array", `[{"x": [1]}]` + "\n" + `[{"x": [2]}]`},
+		{"f1:1: draw 2 of x is not a number", `[{"x": [1,,2]}]`},
+		{"f1:1: draw 1 of x is not a number", `[{"x": [[1]]}]`},
+		{`f1:1: "," or "]" is missing`, `[{"x": [1 2]}]`},
+		{"f1:1: a name in quotes", `[{"x": [1],}]`},
 		{"f1:1: there are no chains", `[]`},
 		{"f1:1: a chain is not an object", `[[1]]`},
 		{"f1:1: x is not an array", `[{"x": 1}]`},
@@ -213,6 +221,15 @@ func TestABrokenStreamIsNoShortChain(t *testing.T) {
 	defer inputs.Close() //nolint:errcheck // it was only read
 	if _, _, err := Load(t.Context(), inputs, []string{"-"}, func(int) {}); !errors.Is(err, broken) || strings.Count(err.Error(), "standard input") != 1 {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTooManyDrawsForMemoryAreRefused(t *testing.T) {
+	from := source{ctx: memory.WithLimit(t.Context(), 8<<20, "the test"), set: &Set{}, name: "f"}
+	for _, text := range []string{"x\n" + strings.Repeat("1\n", 1<<17), `[{"x": [` + strings.Repeat("1,", 1<<17) + "1]}]"} {
+		if err := from.readText(strings.NewReader(text)); !errors.Is(err, memory.ErrExceeded) {
+			t.Errorf("%.9q: got %v", text, err)
+		}
 	}
 }
 
@@ -276,7 +293,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(texts[0])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		from := source{set: &Set{}, name: "f"}
+		from := source{ctx: t.Context(), set: &Set{}, name: "f"}
 		read := from.readText
 		if strings.HasPrefix(text, zipMagic) {
 			read = from.readZip

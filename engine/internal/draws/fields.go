@@ -3,7 +3,6 @@ package draws
 import (
 	"errors"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -68,11 +67,6 @@ func unquoted(field string) string {
 // isEmptyRow takes a spreadsheet's row of bare separators too.
 func isEmptyRow(line string) bool {
 	return !strings.ContainsFunc(line, func(r rune) bool { return r != ',' && r != ';' && !unicode.IsSpace(r) })
-}
-
-// isSpreadsheetError tells a first cell such as #NUM! from a comment, given what follows the #.
-func isSpreadsheetError(text string) bool {
-	return slices.ContainsFunc([]string{"N/A", "DIV/0!", "NUM!", "VALUE!", "NAME?", "REF!"}, func(e string) bool { return strings.HasPrefix(text, e) })
 }
 
 // parseValue reads a number as C, R or Python writes it. A missing one is NaN.

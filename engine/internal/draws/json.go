@@ -1,145 +1,147 @@
 package draws
 
 import (
-	"archive/zip"
-	"bytes"
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"path"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
-	"github.com/ulpscope/ulpscope/engine/internal/lines"
 )
 
-const (
-	zipMagic = "PK\x03\x04"
-	// maxUnzipped bounds what a small archive can make us hold.
-	maxUnzipped = 2 << 30
-)
-
-// readZip reads the JSON and CSV files in an archive.
-func (s source) readZip(stored io.Reader) error {
-	content, err := io.ReadAll(stored)
-	if err != nil {
-		return err
-	}
-	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return damagedZip(s.name, err)
-	}
-	var members []*zip.File
-	room := uint64(maxUnzipped)
-	for _, member := range archive.File {
-		base := strings.ToLower(path.Base(member.Name))
-		if extension := path.Ext(base); base[0] == '.' || extension != ".json" && extension != ".csv" {
-			continue
-		}
-		if member.UncompressedSize64 > room {
-			return fmt.Errorf("%s: the zip archive holds over %d GB; unpack it and name the files inside", s.name, maxUnzipped>>30)
-		}
-		members, room = append(members, member), room-member.UncompressedSize64
-	}
-	if len(members) == 0 {
-		return fmt.Errorf("%s: no draws: nothing in the zip archive ends in .json or .csv", s.name)
-	}
-	s.alone = s.alone && len(members) == 1
-	for _, member := range members {
-		if err := s.readMember(member); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func damagedZip(name string, err error) error {
-	return fmt.Errorf("%s: the zip archive is truncated or damaged (%w); copy it again", name, err)
-}
-
-func (s source) readMember(member *zip.File) error {
-	opened, err := member.Open()
-	if err != nil {
-		return damagedZip(s.name, err)
-	}
-	defer opened.Close() //nolint:errcheck // it was only read
-	content, err := io.ReadAll(opened)
-	if err != nil {
-		return damagedZip(s.name, err)
-	}
-	s.name += "(" + clip(member.Name) + ")"
-	return s.readText(bytes.NewReader(bytes.TrimPrefix(content, []byte("\ufeff"))))
-}
-
-// jsonReader reads posteriordb's form: an array of chains, each an object that maps names to arrays of draws.
+// jsonReader streams posteriordb's form: an array of chains, each an object that maps names to arrays of draws.
+// Unlike encoding/json, it takes the bare NaN and Infinity that Python writes.
 type jsonReader struct {
 	source
-	text    []byte
-	decoder *json.Decoder
+	text *bufio.Reader
+	line int
+	// err is what ended the text.
+	err    error
+	token  []byte
+	values []float64
 }
 
-const jsonForm = `draws in JSON are an array of chains, each like {"mu": [0.1, 0.2]}`
+const (
+	jsonForm = `draws in JSON are an array of chains, each like {"mu": [0.1, 0.2]}`
+	// maxToken bounds a name or a number.
+	maxToken = 64 << 10
+)
 
-func (s source) readJSON(text io.Reader) error {
-	content, err := io.ReadAll(text)
-	if err != nil {
-		return err
-	}
-	r := jsonReader{source: s, text: content, decoder: json.NewDecoder(bytes.NewReader(content))}
-	if syntax, is := errors.AsType[*json.SyntaxError](json.Unmarshal(content, new(json.RawMessage))); is {
-		return s.errorAt(r.lineAt(syntax.Offset-1), "%v; the JSON is truncated or damaged", syntax)
-	}
-	if !r.opens('[') {
+func (s source) readJSON(text *bufio.Reader) error {
+	r := jsonReader{source: s, text: text, line: 1}
+	if r.peek() != '[' {
 		return r.refuse("this is not an array; " + jsonForm)
 	}
 	var chains []*Chain
-	for r.decoder.More() {
-		chain, err := r.chain()
-		if err != nil {
-			return err
-		}
+	err := r.items(']', func() error {
+		chain := &Chain{Label: strconv.Itoa(len(chains) + 1)}
 		chains = append(chains, chain)
-		chain.Label = strconv.Itoa(len(chains))
-	}
-	if len(chains) == 0 {
+		return r.chain(chain)
+	})
+	switch {
+	case err != nil:
+		return err
+	case len(chains) == 0:
 		return r.refuse("there are no chains; " + jsonForm)
+	}
+	if r.peek(); !errors.Is(r.err, io.EOF) {
+		return r.refuse("there is text after the array of chains")
 	}
 	return s.add(chains)
 }
 
-func (r *jsonReader) lineAt(offset int64) int {
-	return 1 + lines.Count(r.text[:max(0, min(offset, int64(len(r.text))))])
-}
-
+// refuse blames the end of the text instead, if that has been met.
 func (r *jsonReader) refuse(message string) error {
-	return r.errorAt(r.lineAt(r.decoder.InputOffset()), "%s", message)
-}
-
-// token can't fail, since the syntax has been checked, except on a number too large for a float64.
-func (r *jsonReader) token() json.Token {
-	token, _ := r.decoder.Token()
-	return token
-}
-
-func (r *jsonReader) opens(bracket json.Delim) bool { return r.token() == bracket }
-
-func (r *jsonReader) chain() (*Chain, error) {
-	if !r.opens('{') {
-		return nil, r.refuse("a chain is not an object; " + jsonForm)
+	if errors.Is(r.err, io.EOF) {
+		message = "unexpected end of JSON input; it is truncated or damaged"
+	} else if r.err != nil {
+		return r.err
 	}
-	c, seen := &Chain{}, map[string]bool{}
-	for r.decoder.More() {
-		name, _ := r.token().(string)
+	return r.errorAt(r.line, "%s", message)
+}
+
+// next gives 0 once the text has ended.
+func (r *jsonReader) next() (c byte) {
+	if r.err == nil {
+		c, r.err = r.text.ReadByte()
+	}
+	return c
+}
+
+func (r *jsonReader) back() {
+	if r.err == nil {
+		_ = r.text.UnreadByte() // one was just read
+	}
+}
+
+// peek skips white space.
+func (r *jsonReader) peek() byte {
+	for {
+		switch c := r.next(); c {
+		case '\n':
+			r.line++
+		case ' ', '\t', '\r':
+		default:
+			r.back()
+			return c
+		}
+	}
+}
+
+func (r *jsonReader) accept(c byte) bool { return r.peek() == c && r.next() == c }
+
+// items reads from an opening bracket to its closing one.
+func (r *jsonReader) items(closing byte, item func() error) error {
+	r.next()
+	for more := r.peek() != closing; more; more = r.accept(',') {
+		if err := item(); err != nil {
+			return err
+		}
+	}
+	if !r.accept(closing) {
+		return r.refuse(fmt.Sprintf(`"," or "%c" is missing; the JSON is damaged`, closing))
+	}
+	return nil
+}
+
+// scalar reads a string with its quotes, or a bare word. It is empty at punctuation, or if it is too long.
+func (r *jsonReader) scalar() []byte {
+	r.peek()
+	r.token = r.token[:0]
+	for quoted, escaped := false, false; len(r.token) < maxToken; {
+		c := r.next()
+		if r.err != nil || c == '\n' || !quoted && (c <= ' ' || c == ',' || c == ':' || c == '[' || c == ']' || c == '{' || c == '}') {
+			r.back()
+			return r.token
+		}
+		quoted, escaped = quoted != (c == '"' && !escaped), c == '\\' && !escaped
+		r.token = append(r.token, c)
+	}
+	return nil
+}
+
+func (r *jsonReader) chain(c *Chain) error {
+	if r.peek() != '{' {
+		return r.refuse("a chain is not an object; " + jsonForm)
+	}
+	seen := map[string]bool{}
+	err := r.items('}', func() error {
+		var name string
+		if r.peek() != '"' || json.Unmarshal(r.scalar(), &name) != nil || !r.accept(':') {
+			return r.refuse("a name in quotes, or its colon, is missing; " + jsonForm)
+		}
 		values, err := r.numbers(name)
 		switch {
 		case err != nil:
-			return nil, err
+			return err
 		case seen[name]:
-			return nil, r.refuse("a chain has " + clip(name) + " twice")
+			return r.refuse("a chain has " + clip(name) + " twice")
 		case len(c.Names) > 0 && len(values) != c.Len():
-			return nil, r.refuse(fmt.Sprintf("%s has %s, but %s has %d in the same chain",
+			return r.refuse(fmt.Sprintf("%s has %s, but %s has %d in the same chain",
 				clip(name), finding.Plural(len(values), "draw"), clip(c.Names[0]), c.Len()))
 		}
 		if seen[name] = true; !strings.HasSuffix(name, "__") {
@@ -147,35 +149,30 @@ func (r *jsonReader) chain() (*Chain, error) {
 		} else if into := c.statistic(statisticRole(name)); into != nil {
 			*into = values
 		}
+		return nil
+	})
+	if err == nil && len(c.Names) == 0 {
+		return r.refuse("a chain has no parameters; " + jsonForm)
 	}
-	if r.token(); len(c.Names) == 0 {
-		return nil, r.refuse("a chain has no parameters; " + jsonForm)
-	}
-	return c, nil
+	return err
 }
 
 func (r *jsonReader) numbers(name string) ([]float64, error) {
-	start := r.decoder.InputOffset()
-	var array json.RawMessage
-	if err := r.decoder.Decode(&array); err != nil || array[0] != '[' {
+	if r.peek() != '[' {
 		return nil, r.refuse(clip(name) + " is not an array; " + jsonForm)
 	}
-	// The decoder's tokens cost ten times as much as splitting an array that is known to be well formed.
-	elements := string(array[1 : len(array)-1])
-	if strings.TrimSpace(elements) == "" {
-		return nil, nil
-	}
-	var values []float64
-	offset := max(start, r.decoder.InputOffset()-int64(len(array))) + 1
-	for element := range strings.SplitSeq(elements, ",") {
-		offset += int64(len(element))
-		text := strings.TrimSpace(element)
+	r.values = r.values[:0]
+	err := r.items(']', func() error {
+		text := string(r.scalar())
+		if text == "" {
+			return r.refuse(fmt.Sprintf("draw %d of %s is not a number; %s", len(r.values)+1, clip(name), jsonForm))
+		}
 		x, ok := parseValue(strings.Trim(text, `"`), false)
 		if !ok {
-			line := r.lineAt(offset - int64(len(strings.TrimLeft(element, " \t\r\n"))))
-			return nil, r.errorAt(line, "draw %d of %s is %s, which is not a number", len(values)+1, clip(name), clip(text))
+			return r.refuse(fmt.Sprintf("draw %d of %s is %s, which is not a number", len(r.values)+1, clip(name), clip(text)))
 		}
-		values, offset = append(values, x), offset+1
-	}
-	return values, nil
+		r.values = append(r.values, x)
+		return r.affordDraws(len(r.values))
+	})
+	return slices.Clone(r.values), err
 }

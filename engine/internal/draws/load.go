@@ -10,11 +10,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/memory"
 )
 
 // Load reads the named inputs, telling each one's format from its content, and
@@ -28,18 +30,38 @@ func Load(ctx context.Context, inputs *input.Set, names []string, progress func(
 		if err != nil {
 			return nil, nil, err
 		}
-		from := source{set: set, name: name, folder: folder, alone: len(names) == 1}
+		from := source{ctx: ctx, set: set, name: name, folder: folder, alone: len(names) == 1}
 		if name == "-" {
 			from.name = "standard input"
 		}
-		if err := from.load(ctx, inputs, file); err != nil {
+		if err := from.load(inputs, file); err != nil {
 			return nil, nil, err
 		}
 		read = append(read, file.Info())
 		inputs.Release(file)
 		progress(len(read))
 	}
-	return set, read, cmp.Or(set.checkOrigins(), set.checkShards())
+	var count int64
+	for _, c := range set.Chains {
+		count += int64(c.Len())
+	}
+	atOnce := int64(min(runtime.GOMAXPROCS(0), len(set.Names())))
+	return set, read, cmp.Or(set.checkOrigins(), set.checkShards(), memory.Afford(ctx, atOnce*count*workBytes))
+}
+
+// workBytes is about what ranking and transforming a parameter take for each of its draws.
+const workBytes = 100
+
+// affordDraws stops a parameter with too many draws to work on, before the growth of its column outruns the watch on memory.
+func (s source) affordDraws(count int) error {
+	const period = 1 << 16
+	if count%period != 0 {
+		return nil
+	}
+	if err := memory.Afford(s.ctx, int64(count)*workBytes); err != nil {
+		return fmt.Errorf("%s: %w", s.name, err)
+	}
+	return nil
 }
 
 func sharedFolder(names []string) (folder string) {
@@ -55,6 +77,7 @@ func sharedFolder(names []string) (folder string) {
 
 // source is one input that is being read into a set.
 type source struct {
+	ctx  context.Context
 	set  *Set
 	name string
 	// folder starts the names of all the inputs, so that labels can leave it out.
@@ -87,8 +110,8 @@ func (s source) add(chains []*Chain) error {
 }
 
 // load looks at the stored bytes first, since a zip archive is no text.
-func (s source) load(ctx context.Context, inputs *input.Set, file *input.File) error {
-	info := file.Info()
+func (s source) load(inputs *input.Set, file *input.File) error {
+	ctx, info := s.ctx, file.Info()
 	raw, err := inputs.Raw(ctx, info.Name)
 	if err != nil {
 		return err

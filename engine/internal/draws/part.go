@@ -14,5 +14,5 @@ func LoadPart(ctx context.Context, inputs *input.Set, name string) (*Set, error)
 	}
 	defer inputs.Release(file)
 	set := &Set{}
-	return set, source{set: set, name: name, alone: true}.load(ctx, inputs, file)
+	return set, source{ctx: ctx, set: set, name: name, alone: true}.load(inputs, file)
 }

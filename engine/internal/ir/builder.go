@@ -36,6 +36,9 @@ type Cursor struct {
 // operation on the same nodes only once, which hoists what a loop doesn't change.
 type Builder struct {
 	Graph
+	// Growing is called now and then, and before the builder takes so many bytes at once. It may panic to stop the work.
+	Growing func(bytes int64)
+
 	sites    []site
 	siteOf   map[siteKey]Site
 	cursor   Cursor
@@ -47,7 +50,7 @@ type Builder struct {
 
 // NewBuilder starts an empty graph.
 func NewBuilder() *Builder {
-	return &Builder{sites: make([]site, 1), siteOf: map[siteKey]Site{}, literals: map[uint64]Value{}, anchor: -1}
+	return &Builder{Growing: func(int64) {}, sites: make([]site, 1), siteOf: map[siteKey]Site{}, literals: map[uint64]Value{}, anchor: -1}
 }
 
 // Site finds or makes the child of parent with the given key, which is not negative.
@@ -88,8 +91,13 @@ func (b *Builder) push(n node) Value {
 	if n.anchor = b.anchor; n.anchor < 0 {
 		n.anchor = v
 	}
+	// The set of known nodes doubles at about the same time as their list.
+	const nodeBytes, period = 24 + 4, 1 << 14
 	if len(b.nodes) == cap(b.nodes) {
-		b.nodes = slices.Grow(b.nodes, len(b.nodes))
+		b.Growing(2 * nodeBytes * int64(len(b.nodes)))
+		b.nodes = append(make([]node, 0, 2*len(b.nodes)), b.nodes...)
+	} else if v%period == 0 {
+		b.Growing(0)
 	}
 	b.nodes = append(b.nodes, n)
 	return v

@@ -8,6 +8,8 @@ import (
 // Gradient adds the derivative of output by each parameter, in reverse mode.
 // What a node's users contribute is added in an order that the graph fixes.
 func (b *Builder) Gradient(output Value) []Value {
+	const tableBytes = 4 + 1 + 2*12
+	b.Growing(tableBytes * int64(b.Len()))
 	d := differentiator{Builder: b, latest: make([]int32, b.Len()), masked: make([]bool, b.Len()), contributions: make([]contribution, 1, 2*b.Len())}
 	gradient := make([]Value, b.parameters)
 	for i := range gradient {

@@ -10,6 +10,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/backend"
 	"github.com/ulpscope/ulpscope/engine/internal/model"
+	"github.com/ulpscope/ulpscope/engine/memory"
 )
 
 // levels counts the steps of finite differences, each a quarter of the one before.
@@ -21,6 +22,11 @@ const levels = 12
 func slopesAt(ctx context.Context, side *model.Side, position, a, b []float64) ([]Slope, *Explanation, error) {
 	plain := side.Plain()
 	definition, names := plain.Definition(), side.Model.UnconstrainedNames
+	// Finding the slack evaluates the whole graph, several times over.
+	const evaluationBytes = 4 * 8
+	if err := memory.Afford(ctx, evaluationBytes*int64(side.Model.Graph.Len())); err != nil {
+		return nil, nil, err
+	}
 	centre, err := evaluate(ctx, definition, position)
 	if err != nil || !isFinite(&centre) {
 		return nil, nil, err

@@ -15,6 +15,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/internal/backend"
 	"github.com/ulpscope/ulpscope/engine/internal/draws"
 	"github.com/ulpscope/ulpscope/engine/internal/lines"
+	"github.com/ulpscope/ulpscope/engine/internal/numtext"
 )
 
 // Trace is the leapfrog steps of some sampler. docs/probe.md describes its file.
@@ -78,7 +79,7 @@ func ReadTrace(name string, text io.Reader, names []string) (*Trace, error) {
 		line := scanner.Text()
 		var err error
 		switch {
-		case r.dialect.IsEmpty(line) || strings.HasPrefix(strings.TrimLeft(line, " \t\""), "#") || strings.HasPrefix(line, "```"):
+		case r.dialect.IsEmpty(line) || isComment(line) || strings.HasPrefix(line, "```"):
 		case r.header == nil && !isHeader(line):
 			if titles++; titles > maxTitles {
 				return nil, noHeader(name)
@@ -111,6 +112,10 @@ const expectedColumns = "a leapfrog trace has the columns step, eps, logp, q.N, 
 
 func noHeader(name string) error {
 	return fmt.Errorf("%s: %s, and no such header was found; --write-trace writes an example", name, expectedColumns)
+}
+
+func isComment(line string) bool {
+	return strings.HasPrefix(strings.TrimLeft(line, " \t\""), "#") && !numtext.StartsWithSpreadsheetError(line)
 }
 
 // isHeader tells it from a title, by two of the columns that it must have.

@@ -254,3 +254,10 @@ func FuzzTrace(f *testing.F) {
 		}
 	})
 }
+
+func TestASpreadsheetErrorIsNoComment(t *testing.T) {
+	_, err := ReadTrace("t.csv", strings.NewReader("logp,step,eps,q,p,grad\n-0.5,0,,1,0,-1\n#NUM!,1,0.5,1,1,1\n"), []string{"x"})
+	if err == nil || !strings.HasPrefix(err.Error(), `t.csv:3: logp is "#NUM!"`) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/internal/nuts"
 	"github.com/ulpscope/ulpscope/engine/internal/stan"
+	"github.com/ulpscope/ulpscope/engine/memory"
 )
 
 // maxSource bounds what is held of an input that may never end.
@@ -80,6 +81,11 @@ func Load(ctx context.Context, request finding.Request, inputs *input.Set) (*Loa
 	if loaded.Model, err = stan.Compile(ctx, sources[programRole], sources[dataRole]); err != nil {
 		return nil, err
 	}
+	// Scheduling and evaluating take tables as long as the graph, and can't be stopped once they have begun.
+	const scheduleBytes = 40
+	if err := memory.Afford(ctx, scheduleBytes*int64(loaded.Graph.Len())); err != nil {
+		return nil, fmt.Errorf("%s: %w", loaded.Source.Name, err)
+	}
 	if slices.Contains(request.Roles, initRole) {
 		notices, err := loaded.CheckInit(loaded.Init)
 		if err != nil {
@@ -129,9 +135,11 @@ func read(ctx context.Context, file *input.File) (stan.Source, error) {
 	if err != nil {
 		return stan.Source{}, err
 	}
-	content, err := io.ReadAll(io.LimitReader(text, maxSource+1))
-	if len(content) > maxSource {
+	content, err := memory.ReadAll(ctx, io.LimitReader(text, maxSource+1))
+	if errors.Is(err, memory.ErrExceeded) {
+		err = fmt.Errorf("%s: %w", name, err)
+	} else if len(content) > maxSource {
 		err = fmt.Errorf("%s: is over %d GB, which is too large for a model or its data", name, maxSource>>30)
 	}
-	return stan.Source{Name: name, Text: string(content)}, err
+	return stan.Source{Name: name, Text: content}, err
 }

@@ -8,11 +8,13 @@ package stan
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/ulpscope/ulpscope/engine/internal/ir"
 	"github.com/ulpscope/ulpscope/engine/internal/stan/dataset"
 	"github.com/ulpscope/ulpscope/engine/internal/stan/syntax"
 	"github.com/ulpscope/ulpscope/engine/internal/stan/trace"
+	"github.com/ulpscope/ulpscope/engine/memory"
 )
 
 // Source is the text of a model or of a JSON file, and the name that errors give it.
@@ -47,8 +49,17 @@ func Compile(ctx context.Context, program, data Source) (*Model, error) {
 	return compile(ctx, program, data, trace.Limits{Nodes: 10_000_000, Work: 200_000_000})
 }
 
+// What parsing takes for each byte of a program and each element of data.
+const sourceBytes, elementBytes = 50, 32
+
 // start checks a program, and prepares to run it.
 func start(ctx context.Context, source, data Source, limits trace.Limits) (r *run, checked *program, err error) {
+	if err := memory.Afford(ctx, sourceBytes*int64(len(source.Text))); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", source.Name, err)
+	}
+	if err := memory.Afford(ctx, elementBytes*int64(strings.Count(data.Text, ","))); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", data.Name, err)
+	}
 	tree, err := syntax.Parse(source.Name, source.Text)
 	if err != nil {
 		return nil, nil, err

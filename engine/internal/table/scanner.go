@@ -128,7 +128,7 @@ func (s *scanner) sort(line []byte) event {
 	if len(bytes.Trim(trimmed, " \t,;|-=+_*\"")) == 0 {
 		return event{}
 	}
-	if text := bytes.TrimLeft(trimmed, "#%!@/"); len(text) < len(trimmed) && !bytes.HasPrefix(trimmed, []byte("#N/A")) {
+	if text := bytes.TrimLeft(trimmed, "#%!@/"); len(text) < len(trimmed) && !numtext.StartsWithSpreadsheetError(string(trimmed)) {
 		s.settings.read(text)
 		s.headings.add(bytes.TrimLeft(text, " \t"), true)
 		return event{}

@@ -16,7 +16,9 @@ import (
 	"github.com/ulpscope/ulpscope/engine/input"
 	"github.com/ulpscope/ulpscope/engine/internal/lines"
 	"github.com/ulpscope/ulpscope/engine/internal/npy"
+	"github.com/ulpscope/ulpscope/engine/internal/numtext"
 	"github.com/ulpscope/ulpscope/engine/internal/table"
+	"github.com/ulpscope/ulpscope/engine/memory"
 )
 
 const mostTables = 32
@@ -32,6 +34,11 @@ type grid struct {
 }
 
 func tables(ctx context.Context, name string, text []byte, options Options) (*Data, error) {
+	// The lines, rows and samples are all held, in slices whose growth can outrun the watch on memory.
+	const bytesEach = 16
+	if err := memory.Afford(ctx, bytesEach*int64(len(text))); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
 	var textLines [][]byte
 	if !bytes.HasPrefix(text, []byte(npy.Magic)) {
 		if err := refuseGrouping(name, text); err != nil {
@@ -199,10 +206,32 @@ func (g *grid) label(row int, textLines [][]byte) string {
 	return strings.Join(words, " ")
 }
 
+// lostFirstRow is the line, if any, that ends in a number and lies between the header and the rows. The table's reader takes it for a message.
+func (g *grid) lostFirstRow(textLines [][]byte) int64 {
+	if g.Line < 3 || g.Line > int64(len(textLines)) {
+		return 0
+	}
+	cellsOf := func(line int64) []string {
+		return strings.FieldsFunc(string(textLines[line-1]), func(r rune) bool { return strings.ContainsRune(",;\t\"\r\n", r) })
+	}
+	header, row := cellsOf(g.Line-2), cellsOf(g.Line-1)
+	if len(header) != len(g.Columns) || len(row) != len(header) || strings.TrimSpace(header[0]) != g.Columns[0].Name {
+		return 0
+	}
+	isComment := strings.HasPrefix(row[0], "#") && !numtext.StartsWithSpreadsheetError(row[0])
+	if isComment || !isNumber(strings.TrimSpace(row[len(row)-1])) {
+		return 0
+	}
+	return g.Line - 1
+}
+
 func (g *grid) collect(c *collector, title string, textLines [][]byte, options Options) error {
 	size, costs, err := g.roles(options)
 	if err != nil {
 		return err
+	}
+	if line := g.lostFirstRow(textLines); line > 0 {
+		return fmt.Errorf("%s: line %d: a cell is not a number; correct the line or remove it", g.input, line)
 	}
 	series := make([]Series, len(costs))
 	for i, column := range costs {

@@ -5,11 +5,13 @@ package trace
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/internal/ir"
 	"github.com/ulpscope/ulpscope/engine/internal/special"
 	"github.com/ulpscope/ulpscope/engine/internal/stan/syntax"
+	"github.com/ulpscope/ulpscope/engine/memory"
 )
 
 // Limits bound the memory and the time that tracing takes.
@@ -77,6 +79,14 @@ type place struct {
 // New starts a run of the program in file.
 func New(ctx context.Context, file string, limits Limits) *Tracer {
 	m := special.Math{Builder: ir.NewBuilder()}
+	m.Growing = func(bytes int64) {
+		if err := ctx.Err(); err != nil {
+			syntax.Abort(err)
+		}
+		if err := memory.Afford(ctx, bytes); err != nil {
+			syntax.Abort(fmt.Errorf("%s: %w", file, err))
+		}
+	}
 	return &Tracer{
 		Math: m, Path: m.Literal(1), Scope: Scope{copies: 1}, ctx: ctx, file: file, limits: limits,
 		checked: map[ir.Value]bool{}, totals: map[uint64]total{}, results: map[call]ir.Value{}, folded: map[constantCall]float64{},
