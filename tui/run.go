@@ -59,6 +59,8 @@ type Options struct {
 	Stdin io.Reader
 	// Stderr is told of notes left unsaved; nil is os.Stderr.
 	Stderr io.Writer
+	// Terminal goes to Bubble Tea, to put the workbench on another screen than the process's own.
+	Terminal []tea.ProgramOption
 }
 
 func (o Options) resumes() bool { return o.Session != "" && len(o.Requests)+len(o.Open) == 0 }
@@ -76,7 +78,7 @@ func Run(ctx context.Context, options Options) (finding.Verdict, error) {
 	threads := runtime.GOMAXPROCS(0)
 	runtime.GOMAXPROCS(threads + 1)
 	defer runtime.GOMAXPROCS(threads)
-	return run(ctx, options)
+	return run(ctx, options, options.Terminal...)
 }
 
 func run(ctx context.Context, options Options, terminal ...tea.ProgramOption) (finding.Verdict, error) {
