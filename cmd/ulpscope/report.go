@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/ulpscope/ulpscope/engine/finding"
 	"github.com/ulpscope/ulpscope/engine/input"
+	"github.com/ulpscope/ulpscope/engine/memory"
 	"github.com/ulpscope/ulpscope/sessions"
 	"github.com/ulpscope/ulpscope/tui"
 )
@@ -104,6 +107,9 @@ func openSessionIn(ctx context.Context, inputs *input.Set, name string) (*sessio
 
 func (a *app) deliverSession(ctx context.Context, store *sessions.Store, path string, out outputs) error {
 	session := store.Snapshot()
+	if err := affordReport(ctx, session); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
 	if out.quiet || out.json { // the text report says them itself
 		for _, warning := range session.Warnings {
 			a.warn("%s: %s", path, warning)
@@ -122,6 +128,17 @@ func (a *app) deliverSession(ctx context.Context, store *sessions.Store, path st
 		}
 	}
 	return a.deliver(ctx, session, out)
+}
+
+// affordReport fails if a session's report, which is made whole before it is written, would not fit in memory.
+func affordReport(ctx context.Context, session *sessions.Session) error {
+	const timesJSON = 8
+	var size int64
+	for _, entry := range session.Entries {
+		text, _ := json.Marshal(entry.Finding) // it was read from JSON
+		size += int64(len(text))
+	}
+	return memory.Afford(ctx, timesJSON*size)
 }
 
 // copySession saves under another name. With --embed it embeds all that it can, and fails if that is not all.
