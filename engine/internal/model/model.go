@@ -82,8 +82,9 @@ func Load(ctx context.Context, request finding.Request, inputs *input.Set) (*Loa
 		return nil, err
 	}
 	// Scheduling and evaluating take tables as long as the graph, and can't be stopped once they have begun.
-	const scheduleBytes = 40
-	if err := memory.Afford(ctx, scheduleBytes*int64(loaded.Graph.Len())); err != nil {
+	// Each operation in the text has an instruction of its own, which counts in a generated model.
+	const nodeBytes, textBytes = 40, 400
+	if err := memory.Afford(ctx, nodeBytes*int64(loaded.Graph.Len())+textBytes*int64(len(loaded.Source.Text))); err != nil {
 		return nil, fmt.Errorf("%s: %w", loaded.Source.Name, err)
 	}
 	if slices.Contains(request.Roles, initRole) {
