@@ -124,6 +124,8 @@ type monkey struct {
 	made, running, heard atomic.Int64
 	begun, ended         atomic.Bool
 	size                 tea.WindowSizeMsg
+	// unplayed is a program that can't be sent anything until its first message shows that it runs.
+	unplayed *tea.Program
 	// frame is the last one checked.
 	frame string
 }
@@ -190,7 +192,7 @@ func (m *monkey) terminal() []tea.ProgramOption {
 	return []tea.ProgramOption{
 		tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithFilter(m.filter),
 		tea.WithWindowSize(80, 24), tea.WithColorProfile(colorprofile.ANSI256),
-		func(program *tea.Program) { go m.play(program) },
+		func(program *tea.Program) { m.unplayed = program },
 	}
 }
 
@@ -214,6 +216,10 @@ func (m *monkey) play(program *tea.Program) {
 
 // filter sees each message before the workbench does, and so the frame that the last one left.
 func (m *monkey) filter(model tea.Model, msg tea.Msg) tea.Msg {
+	if m.unplayed != nil {
+		go m.play(m.unplayed)
+		m.unplayed = nil
+	}
 	switch msg.(type) {
 	case idleMsg, tea.QuitMsg:
 		return nil
