@@ -233,9 +233,9 @@ func (c *comparison) roundingStory() string {
 	worst := short(c.worst().size)
 	switch {
 	case c.tolerated:
-		return fmt.Sprintf("Within %s over %s; the largest error is %s.", c.limits(), c.steps(c.rows), worst)
+		return fmt.Sprintf("Within %s over %s; the largest error is %s.", c.options.Limits(), c.steps(c.rows), worst)
 	case c.tolerance.given:
-		return fmt.Sprintf("First outside %s in %s %s, though the error stays within %s, which is rounding.", c.limits(), c.first.column.Name, c.on(c.first.moment), worst)
+		return fmt.Sprintf("First outside %s in %s %s, though the error stays within %s, which is rounding.", c.options.Limits(), c.first.column.Name, c.on(c.first.moment), worst)
 	}
 	return fmt.Sprintf("Starts at %s %s and stays within %s over %s: rounding.", c.first.amount(), c.on(c.first.moment), worst, c.steps(c.rows))
 }
@@ -276,13 +276,14 @@ func (c *comparison) hiddenOrigin() float64 {
 	return math.Pow10(int(math.Round(level)))
 }
 
-func (c *comparison) limits() string {
+// Limits names the tolerance, as in "abs 1e-12 or rel 1e-9". It is empty if there is none.
+func (o Options) Limits() string {
 	var words []string
-	if c.options.Abs != "" {
-		words = append(words, "abs "+c.options.Abs)
+	if o.Abs != "" {
+		words = append(words, "abs "+o.Abs)
 	}
-	if c.options.Rel != "" {
-		words = append(words, "rel "+c.options.Rel)
+	if o.Rel != "" {
+		words = append(words, "rel "+o.Rel)
 	}
 	return strings.Join(words, " or ")
 }

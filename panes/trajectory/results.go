@@ -43,7 +43,8 @@ func (p *pane) setFinding(f *finding.Finding) {
 		p.send(panes.Complain(err))
 	}
 	p.running, p.finding, p.sampler = false, f, verify.SameSeedOf(f)
-	p.tolerance = toleranceOf(f.Request)
+	options, _ := finding.OptionsOf[trajectory.Options](f.Request) // those that can't be read name no tolerance
+	p.tolerance = options.Limits()
 	p.landmarks = p.findLandmarks()
 	p.home = p.parting()
 	p.closeLayers()
@@ -167,19 +168,6 @@ func (p *pane) findLandmarks() []landmark {
 	}
 	slices.SortStableFunc(all, func(a, b landmark) int { return cmp.Compare(a.row, b.row) })
 	return all
-}
-
-// toleranceOf names a request's tolerance as the headline does, or is empty.
-func toleranceOf(request finding.Request) string {
-	options, _ := finding.OptionsOf[trajectory.Options](request) // those that can't be read name none
-	var words []string
-	if options.Abs != "" {
-		words = append(words, "abs "+options.Abs)
-	}
-	if options.Rel != "" {
-		words = append(words, "rel "+options.Rel)
-	}
-	return strings.Join(words, " or ")
 }
 
 func onset(f *trajectory.Figures) landmark {
