@@ -78,16 +78,16 @@ func Run(ctx context.Context, options Options) (finding.Verdict, error) {
 	threads := runtime.GOMAXPROCS(0)
 	runtime.GOMAXPROCS(threads + 1)
 	defer runtime.GOMAXPROCS(threads)
-	return run(ctx, options, options.Terminal...)
+	return run(ctx, options)
 }
 
-func run(ctx context.Context, options Options, terminal ...tea.ProgramOption) (finding.Verdict, error) {
+func run(ctx context.Context, options Options) (finding.Verdict, error) {
 	if options.Stderr == nil {
 		options.Stderr = os.Stderr
 	}
 	var verdicts []finding.Verdict
 	for {
-		m, err := show(ctx, options, terminal)
+		m, err := show(ctx, options)
 		if m != nil {
 			verdicts = append(verdicts, m.verdicts()...)
 			err = errors.Join(err, m.finish())
@@ -101,17 +101,17 @@ func run(ctx context.Context, options Options, terminal ...tea.ProgramOption) (f
 			}
 			return finding.Worst(verdicts...), nil
 		}
-		options = Options{Analyses: options.Analyses, Demo: options.Demo, Session: m.leaving.next, Stderr: options.Stderr}
+		options = Options{Analyses: options.Analyses, Demo: options.Demo, Session: m.leaving.next, Stderr: options.Stderr, Terminal: options.Terminal}
 	}
 }
 
 // show runs one session's workbench. It is nil if the session was never opened.
-func show(ctx context.Context, options Options, terminal []tea.ProgramOption) (*model, error) {
+func show(ctx context.Context, options Options) (*model, error) {
 	screen, closeScreen := context.WithCancel(ctx)
 	defer closeScreen()
 	first := &opening{ctx: screen, options: options}
 	own := []tea.ProgramOption{tea.WithContext(screen), tea.WithoutSignalHandler(), tea.WithFPS(frameRate)}
-	_, err := tea.NewProgram(first, slices.Concat(terminal, own)...).Run()
+	_, err := tea.NewProgram(first, slices.Concat(options.Terminal, own)...).Run()
 	if ctx.Err() != nil {
 		err = fmt.Errorf("the workbench was stopped: %w", context.Cause(ctx))
 	}

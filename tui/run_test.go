@@ -33,7 +33,8 @@ func (l *lab) launch(options Options) *program {
 	options.Analyses, options.Stderr = l.analyses(), io.Discard
 	go func() {
 		defer close(p.ended)
-		p.verdict, p.err = run(ctx, options, tea.WithInput(keys), tea.WithOutput(p.output), tea.WithWindowSize(100, 24))
+		options.Terminal = []tea.ProgramOption{tea.WithInput(keys), tea.WithOutput(p.output), tea.WithWindowSize(100, 24)}
+		p.verdict, p.err = run(ctx, options)
 	}()
 	l.Cleanup(func() { hangUp(); l.must(keyboard.Close()); <-p.ended })
 	return p

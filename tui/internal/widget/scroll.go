@@ -1,9 +1,8 @@
 package widget
 
 import (
-	"strings"
-
 	"math"
+	"strings"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
