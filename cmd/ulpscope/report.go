@@ -132,6 +132,9 @@ func (a *app) deliverSession(ctx context.Context, store *sessions.Store, path st
 
 // affordReport fails if a session's report, which is made whole before it is written, would not fit in memory.
 func affordReport(ctx context.Context, session *sessions.Session) error {
+	if !memory.Limited(ctx) {
+		return nil
+	}
 	const timesJSON = 8
 	var size int64
 	for _, entry := range session.Entries {

@@ -59,15 +59,27 @@ func WithLimit(parent context.Context, bytes int64, from string) context.Context
 	return context.WithValue(parent, capKey{}, func() (memoryCap, bool) { return memoryCap{bytes, bytes, from}, true })
 }
 
+// Limited reports whether [Afford] has a limit to heed, so that a costly estimate can be spared.
+func Limited(ctx context.Context) bool {
+	_, capped := capOf(ctx)
+	return capped
+}
+
+func capOf(ctx context.Context) (memoryCap, bool) {
+	if find, found := ctx.Value(capKey{}).(func() (memoryCap, bool)); found {
+		return find()
+	}
+	return memoryCap{}, false
+}
+
 // Afford fails if so many bytes more would not fit. It is for work that takes them too suddenly for
 // [Within] to stop it. Without a limit in ctx, anything fits.
 func Afford(ctx context.Context, bytes int64) error {
 	const trifle = 4 << 20
-	find, found := ctx.Value(capKey{}).(func() (memoryCap, bool))
-	if !found || bytes < trifle {
+	if bytes < trifle {
 		return nil
 	}
-	limit, capped := find()
+	limit, capped := capOf(ctx)
 	if !capped || metric("/memory/classes/heap/objects:bytes")+bytes <= limit.heap {
 		return nil
 	}
